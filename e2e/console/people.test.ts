@@ -6,6 +6,7 @@ import {
   listMembers,
   removeMember,
 } from '@sluice/contracts';
+import { expectAccessible } from '../harness/accessibility.ts';
 import { button, enter, heading, inChromium } from '../harness/browser.ts';
 import { invite, PASSWORD, printedSetupLink, signInAs } from '../harness/people.ts';
 import { OWNER, signIn } from './sign-in.ts';
@@ -18,6 +19,7 @@ inChromium((sluice, open) => {
     const page = await open(link);
     await enter(page, { ...OWNER, password: 'short' });
     await page.getByText('Use at least 12 characters').waitFor();
+    await expectAccessible(page, 'setup');
     await page.getByLabel('Password').fill(OWNER.password);
     await button(page, 'Finish set-up').click();
     await page.getByText('No call is waiting').waitFor();

@@ -1,7 +1,7 @@
 import { afterAll, afterEach, beforeAll, expect } from '@jest/globals';
 import { describeNeeding, findProgram } from '@sluice/testing';
 import { type Browser, type BrowserContextOptions, chromium, type Page } from 'playwright-core';
-import { inBothModes } from './modes.ts';
+import { inOneProcess } from './modes.ts';
 import type { Sluice } from './sluice.ts';
 
 const CHROMIUM = process.env.CHROMIUM
@@ -32,10 +32,13 @@ export function letBrowserVisit(origin: string): void {
 export type Open = (link: string, options?: BrowserContextOptions) => Promise<Page>;
 
 /**
- * `inBothModes`, with a browser. Any test fails whose pages break the content security policy, throw,
- * open a script's dialog or ask another host for anything.
+ * A Sluice with a browser, in one process unless `inModes` says otherwise. Any test fails whose pages break
+ * the content security policy, throw, open a script's dialog or ask another host for anything.
  */
-export function inChromium(suite: (sluice: Sluice, open: Open) => void): void {
+export function inChromium(
+  suite: (sluice: Sluice, open: Open) => void,
+  inModes: typeof inOneProcess = inOneProcess,
+): void {
   describeWithChromium('in Chromium', () => {
     const faults: string[] = [];
     let browser: Browser;
@@ -50,7 +53,7 @@ export function inChromium(suite: (sluice: Sluice, open: Open) => void): void {
       expect(faults.splice(0)).toEqual([]);
     });
     afterAll(() => browser.close());
-    inBothModes((sluice) =>
+    inModes((sluice) =>
       suite(sluice, async (link, options) => {
         const page = await browser.newPage({ baseURL: sluice.url, reducedMotion: 'reduce', ...options });
         await watch(page, sluice.url, faults);

@@ -3,9 +3,21 @@ import { cleanUp, describeWithNats } from '@sluice/testing';
 import type { Variables } from './program.ts';
 import { type Mode, Sluice } from './sluice.ts';
 
+type Suite = (sluice: Sluice) => void;
+
 /** Runs `suite` against a new Sluice in each mode. Whatever its tests start ends with it. */
-export function inBothModes(suite: (sluice: Sluice) => void, env: Variables = {}): void {
-  const suiteIn = (mode: Mode) => (): void => {
+export function inBothModes(suite: Suite, env: Variables = {}): void {
+  inOneProcess(suite, env);
+  describeWithNats('split over NATS', suiteIn('split', suite, env));
+}
+
+/** For what the bus has no part in. */
+export function inOneProcess(suite: Suite, env: Variables = {}): void {
+  describe('in one process', suiteIn('embedded', suite, env));
+}
+
+function suiteIn(mode: Mode, suite: Suite, env: Variables): () => void {
+  return () => {
     const sluice = new Sluice(mode, env);
     beforeAll(() => sluice.start());
     afterAll(cleanUp);
@@ -14,6 +26,4 @@ export function inBothModes(suite: (sluice: Sluice) => void, env: Variables = {}
       expect(sluice.printed.match(/^.*(unexpected error|unhandled rejection|\(node:\d+\)).*$/gm)).toBeNull();
     });
   };
-  describe('in one process', suiteIn('embedded'));
-  describeWithNats('split over NATS', suiteIn('split'));
 }
