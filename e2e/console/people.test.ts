@@ -22,8 +22,8 @@ inChromium((sluice, open) => {
     await expectAccessible(page, 'setup');
     await page.getByLabel('Password').fill(OWNER.password);
     await button(page, 'Finish set-up').click();
-    await page.getByText('No call is waiting').waitFor();
-    expect(page.url()).toBe(`${sluice.url}/w/default/approvals`);
+    await page.getByRole('heading', { name: 'Connected Tools' }).waitFor();
+    expect(page.url()).toBe(`${sluice.url}/w/default/sources`);
 
     await page.reload();
     await button(page, /first-admin/).waitFor();
@@ -48,7 +48,7 @@ inChromium((sluice, open) => {
 
   test('signing in never leads to another site', async () => {
     const page = await signIn(await open('/sign-in?next=//localhost/w/default'));
-    await page.waitForURL(`${sluice.url}/w/default/approvals`);
+    await page.waitForURL(`${sluice.url}/w/default/sources`);
   });
 
   test('an invited member joins, and sees no admin control', async () => {
@@ -60,8 +60,11 @@ inChromium((sluice, open) => {
       expect.objectContaining({ name: MEMBER.name, role: 'member' }),
     );
     expect(await page.getByRole('navigation').getByRole('link').allInnerTexts()).toEqual([
+      'Connected Tools',
       'Approvals',
-      'Clients',
+      'Agents',
+      'Libraries',
+      'Settings',
     ]);
 
     await page.goto('/w/default/review/anything');
@@ -77,7 +80,7 @@ inChromium((sluice, open) => {
     const page = await open(link);
     await page.getByLabel('New password').fill('a brand new password');
     await button(page, 'Set password').click();
-    await heading(page, 'Approvals').waitFor();
+    await heading(page, 'Connected Tools').waitFor();
 
     await heading(before, 'Sign in').waitFor();
     await signIn(before, { ...MEMBER, password: 'a brand new password' });
@@ -90,14 +93,14 @@ inChromium((sluice, open) => {
     const page = await signIn(await open('/'));
     await button(page, /first-admin/).click();
     await page.getByRole('menuitem', { name: 'research' }).click();
-    await page.waitForURL('/w/research/approvals');
+    await page.waitForURL('/w/research/sources');
     await button(page, /research · admin/).waitFor();
   });
 
   test('a member of another workspace alone starts there, and cannot open this one', async () => {
     await invite((await signInAs(sluice, OWNER.name)).in('research'), 'researcher');
     const page = await signIn(await open('/'), { name: 'researcher', password: PASSWORD });
-    await page.waitForURL('/w/research/approvals');
+    await page.waitForURL('/w/research/sources');
     await page.goto('/w/default/approvals');
     await heading(page, 'No such workspace').waitFor();
   });

@@ -1,53 +1,44 @@
-import { Anchor } from '@mantine/core';
-import type { ReactNode } from 'react';
-import { Link, Redirect, Route, Switch } from 'wouter';
-import { ApprovalPage } from '../approvals/approval-page.tsx';
-import { ApprovalsPage } from '../approvals/approvals-page.tsx';
+import { lazy, type ReactNode } from 'react';
+import { Redirect, Route, Switch, useLocation } from 'wouter';
 import { ClientsPage } from '../clients/clients-page.tsx';
-import { ReviewPage } from '../review/review-page.tsx';
-import { ReviewsPage } from '../review/reviews-page.tsx';
 import { SourceSignInPage } from '../sign-ins/source-sign-in-page.tsx';
-import { Page } from '../ui/page.tsx';
-import { useWorkspace } from './workspace.ts';
+import { ForAdmins, NoSuchPage } from '../ui/not-found.tsx';
+import { PageBoundary } from './page-boundary.tsx';
+import { useIsAdmin } from './workspace.ts';
+
+const Sources = lazy(() => import('../sources/routes.tsx'));
+const Approvals = lazy(() => import('../approvals/routes.tsx'));
+const Review = lazy(() => import('../review/routes.tsx'));
+const Agents = lazy(() => import('../agents/routes.tsx'));
+const Activity = lazy(() => import('../activity/routes.tsx'));
+const Libraries = lazy(() => import('../libraries/routes.tsx'));
+const Settings = lazy(() => import('../settings/routes.tsx'));
 
 /** A workspace's pages. Their paths, and the links in them, go on from `/w/:workspace`. */
 export function Sections(): ReactNode {
-  const isAdmin = useWorkspace().role === 'admin';
+  const isAdmin = useIsAdmin();
+  const [path] = useLocation();
   return (
-    <Switch>
-      <Route path="/">
-        <Redirect to="/approvals" replace />
-      </Route>
-      <Route path="/approvals" component={ApprovalsPage} />
-      <Route path="/approvals/:id">{({ id }) => <ApprovalPage key={id} id={id} />}</Route>
-      <Route path="/clients" component={ClientsPage} />
-      <Route path="/sign-in/:slug/:personId/:profile?">
-        {({ slug, personId, profile }) => (
-          <SourceSignInPage slug={slug} personId={personId} profile={profile} />
-        )}
-      </Route>
-      {!isAdmin && (
-        <Route path="/review/*?">
-          <NotFound title="An admin reviews this">
-            Send this page's address to an admin of the workspace.
-          </NotFound>
+    <PageBoundary key={path.split('/')[1]}>
+      <Switch>
+        <Route path="/">
+          <Redirect to="/sources" replace />
         </Route>
-      )}
-      <Route path="/review" component={ReviewsPage} />
-      <Route path="/review/:slug">{({ slug }) => <ReviewPage key={slug} slug={slug} />}</Route>
-      <Route>
-        <NotFound title="No such page">Check that the link is whole.</NotFound>
-      </Route>
-    </Switch>
-  );
-}
-
-export function NotFound({ title, children }: { title: string; children: ReactNode }): ReactNode {
-  return (
-    <Page title={title} lead={children}>
-      <Anchor component={Link} href="/" size="sm">
-        Go to the start page
-      </Anchor>
-    </Page>
+        <Route path="/sources/*?" component={Sources} />
+        <Route path="/approvals/*?" component={Approvals} />
+        <Route path="/review/*?">{isAdmin ? <Review /> : <ForAdmins title="An admin reviews this" />}</Route>
+        <Route path="/agents/*?" component={Agents} />
+        <Route path="/activity/*?">{isAdmin ? <Activity /> : <ForAdmins />}</Route>
+        <Route path="/libraries/*?" component={Libraries} />
+        <Route path="/settings/*?" component={Settings} />
+        <Route path="/clients" component={ClientsPage} />
+        <Route path="/sign-in/:slug/:personId/:profile?">
+          {({ slug, personId, profile }) => (
+            <SourceSignInPage slug={slug} personId={personId} profile={profile} />
+          )}
+        </Route>
+        <Route component={NoSuchPage} />
+      </Switch>
+    </PageBoundary>
   );
 }

@@ -1,6 +1,6 @@
 import { Badge } from '@mantine/core';
 import { listReviews } from '@sluice/contracts';
-import { Inbox, type LucideIcon, Plug, ShieldCheck } from 'lucide-react';
+import { Activity, Bot, Inbox, Library, type LucideIcon, Plug, Settings, ShieldCheck } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link, useRoute } from 'wouter';
 import { type List, useList } from '../api/hooks.ts';
@@ -8,15 +8,18 @@ import { useWaitingCalls } from '../approvals/waiting-calls.ts';
 import { Brand } from '../ui/brand.tsx';
 import { type Account, AccountMenu } from './account-menu.tsx';
 import classes from './shell.module.css';
-import { useWorkspace } from './workspace.ts';
+import { useIsAdmin } from './workspace.ts';
 
 export function Shell({ children, ...account }: Account & { children: ReactNode }): ReactNode {
-  const isAdmin = useWorkspace().role === 'admin';
+  const isAdmin = useIsAdmin();
   return (
     <div className={classes.shell}>
       <header className={classes.side}>
         <Brand className={classes.brand} />
         <nav className={classes.nav}>
+          <NavigationLink href="/sources" icon={Plug}>
+            Connected Tools
+          </NavigationLink>
           <NavigationLink href="/approvals" icon={Inbox}>
             Approvals <WaitingCalls />
           </NavigationLink>
@@ -25,8 +28,19 @@ export function Shell({ children, ...account }: Account & { children: ReactNode 
               Review <WaitingReviews />
             </NavigationLink>
           )}
-          <NavigationLink href="/clients" icon={Plug}>
-            Clients
+          <NavigationLink href="/agents" icon={Bot}>
+            Agents
+          </NavigationLink>
+          {isAdmin && (
+            <NavigationLink href="/activity" icon={Activity}>
+              Activity
+            </NavigationLink>
+          )}
+          <NavigationLink href="/libraries" icon={Library}>
+            Libraries
+          </NavigationLink>
+          <NavigationLink href="/settings" icon={Settings}>
+            Settings
           </NavigationLink>
         </nav>
         <AccountMenu {...account} />

@@ -2,8 +2,9 @@ import type { ReactNode } from 'react';
 import { Redirect, Route, useLocation, useRoute } from 'wouter';
 import { Doorway } from '../people/doorway.tsx';
 import { signInPath, useMe } from '../people/session.ts';
+import { NotFound } from '../ui/not-found.tsx';
 import { Loaded } from '../ui/states.tsx';
-import { NotFound, Sections } from './sections.tsx';
+import { Sections } from './sections.tsx';
 import { Shell } from './shell.tsx';
 import { WorkspaceContext } from './workspace.ts';
 
@@ -21,7 +22,7 @@ export function SignedIn(): ReactNode {
     );
   }
   const { person, workspaces, workspace: first } = me.data;
-  if (!params) return <Redirect to={`/w/${first}`} replace />;
+  if (!params) return <Redirect to={`/w/${first}/sources`} replace />;
   const workspace = workspaces.find(({ slug }) => slug === params.workspace);
   if (!workspace) {
     return (

@@ -7,3 +7,7 @@ export const WorkspaceContext = createContext<WorkspaceView | undefined>(undefin
 export function useWorkspace(): WorkspaceView {
   return use(WorkspaceContext)!;
 }
+
+export function useIsAdmin(): boolean {
+  return useWorkspace().role === 'admin';
+}

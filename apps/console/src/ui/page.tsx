@@ -8,10 +8,12 @@ interface PageProps {
   title: string;
   lead?: ReactNode;
   back?: { href: string; label: string };
+  /** The page's main control, on the heading's line. */
+  aside?: ReactNode;
   children?: ReactNode;
 }
 
-export function Page({ title, lead, back, children }: PageProps): ReactNode {
+export function Page({ title, lead, back, aside, children }: PageProps): ReactNode {
   const heading = useRef<HTMLHeadingElement>(null);
   // As after a full page load: from the top, for the eye, the keyboard and a screen reader.
   useEffect(() => {
@@ -28,9 +30,12 @@ export function Page({ title, lead, back, children }: PageProps): ReactNode {
             {back.label}
           </Anchor>
         )}
-        <Title ref={heading} tabIndex={-1} className={classes.heading}>
-          {title}
-        </Title>
+        <Group justify="space-between" w="100%" gap="xs">
+          <Title ref={heading} tabIndex={-1} className={classes.heading}>
+            {title}
+          </Title>
+          {aside}
+        </Group>
         {lead && (
           <Text size="sm" c="dimmed">
             {lead}

@@ -25,7 +25,7 @@ export function Loaded<Data>({
   );
 }
 
-function Loading(): ReactNode {
+export function Loading(): ReactNode {
   return (
     <Stack role="status" gap="xs">
       <VisuallyHidden>Loading</VisuallyHidden>

@@ -9,6 +9,7 @@ const theme = createTheme({
     // Below 16 px, a phone zooms in on the field that has the focus.
     TextInput: { defaultProps: { size: 'md' } },
     PasswordInput: { defaultProps: { size: 'md' } },
+    NativeSelect: { defaultProps: { size: 'md' } },
     Textarea: { defaultProps: { size: 'md' } },
     Badge: { defaultProps: { variant: 'light', radius: 'sm', tt: 'none', fw: 600, fz: 'xs' } },
     Paper: { defaultProps: { withBorder: true } },
