@@ -13,7 +13,7 @@ const MAX_PAYLOAD = 1024;
 
 const run = defineMessage({ name: 'run', service: 'connectors', from: ['gateway'] });
 const runInVault = defineMessage({ ...run, service: 'vault' });
-const notice = defineEvent({ name: 'notice', from: 'gateway' });
+const notice = defineEvent({ name: 'notice', from: 'gateway', to: ['connectors', 'registry'] });
 
 /** Starts a real Nest service, which answers `run` with `answer` and keeps the events that it hears. */
 async function startService(transport, service, answer) {

@@ -20,4 +20,8 @@ export const getAuthRevision = defineMessage<null, number>({
   from: ['gateway'],
 });
 
-export const authChanged = defineEvent<{ revision: number }>({ name: 'changed', from: 'auth' });
+export const authChanged = defineEvent<{ revision: number }>({
+  name: 'changed',
+  from: 'auth',
+  to: ['gateway'],
+});

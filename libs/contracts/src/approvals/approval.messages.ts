@@ -92,6 +92,7 @@ export const decideApproval = defineMessage<{ caller: Caller; decision: Approval
 export const approvalsDecided = defineEvent<{ ids: string[] }>({
   name: 'approvals_decided',
   from: 'registry',
+  to: ['gateway'],
 });
 
 /** Those of the agents and people that are no longer in the workspace. */

@@ -16,6 +16,8 @@ export interface Message<Input = unknown, Output = unknown, Update = never> {
 export interface BusEvent<Payload = unknown> {
   name: string;
   from: ServiceName;
+  /** The services that may hear it. */
+  to: readonly ServiceName[];
   types?: { payload: Payload };
 }
 

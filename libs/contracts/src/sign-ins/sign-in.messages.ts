@@ -28,7 +28,11 @@ export const getAccessToken = defineMessage<
 >({ name: 'get_access_token', service: 'auth', from: ['connectors'] });
 
 /** Its connections must end. */
-export const signInEnded = defineEvent<SignInRef>({ name: 'sign_in_ended', from: 'auth' });
+export const signInEnded = defineEvent<SignInRef>({
+  name: 'sign_in_ended',
+  from: 'auth',
+  to: ['connectors'],
+});
 
 export interface SignInTarget {
   handle: SourceHandle;

@@ -53,7 +53,11 @@ export interface Notice {
 export const SUBSCRIBED = 'sluice/subscribed';
 
 /** The resources that a source lists have changed. */
-export const resourcesChanged = defineEvent<SourceHandle>({ name: 'resources_changed', from: 'connectors' });
+export const resourcesChanged = defineEvent<SourceHandle>({
+  name: 'resources_changed',
+  from: 'connectors',
+  to: ['gateway'],
+});
 
 /**
  * Throws `source_unavailable` or `needs_auth` if the source saw nothing; `outcome_unknown` if it may have

@@ -112,7 +112,15 @@ export const getRegistryRevision = defineMessage<null, number>({
   from: ['gateway'],
 });
 
-export const registryChanged = defineEvent<{ revision: number }>({ name: 'changed', from: 'registry' });
+export const registryChanged = defineEvent<{ revision: number }>({
+  name: 'changed',
+  from: 'registry',
+  to: ['gateway', 'registry'],
+});
 
 /** The source was disabled, changed or removed: connections to this version and older ones must end. */
-export const sourceRetired = defineEvent<SourceHandle>({ name: 'source_retired', from: 'registry' });
+export const sourceRetired = defineEvent<SourceHandle>({
+  name: 'source_retired',
+  from: 'registry',
+  to: ['auth', 'connectors'],
+});
