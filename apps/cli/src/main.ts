@@ -1,4 +1,6 @@
 #!/usr/bin/env node
+// First, since bundling does not keep the order in which Nest's own files load it.
+import 'reflect-metadata';
 import { reportFailure } from './output/failure.ts';
 import { createProgram } from './program.ts';
 
