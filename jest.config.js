@@ -14,7 +14,7 @@ const shared = {
     ],
   },
   moduleNameMapper: {
-    '^@sluice/(vault|auth|registry|connectors|gateway)$': '<rootDir>/apps/$1/src/index.ts',
+    '^@sluice/(vault|library|auth|registry|connectors|gateway)$': '<rootDir>/apps/$1/src/index.ts',
     '^@sluice/(.+)$': '<rootDir>/libs/$1/src/index.ts',
   },
 };

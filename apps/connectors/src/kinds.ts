@@ -10,6 +10,7 @@ export async function connectorFor(
   keeper: SecretKeeper,
 ): Promise<Connector> {
   if (facilities.localDisabled && traitsOf(config).isProcess) return LOCAL_DISABLED;
+  if (config.type === 'library') throw new Error('The library service serves libraries');
   if (config.type === 'local') {
     const { FolderConnector } = await import('./folder/folder-connector.ts');
     return new FolderConnector(config, facilities);

@@ -103,6 +103,7 @@ function describeSource({
 
 function destinationField(config: SourceConfig): Field {
   if (config.type === 'local') return ['Folder', safeLine(config.local.path)];
+  if (config.type === 'library') return ['Library', 'hosted by Sluice'];
   if (config.type === 'api') return ['API', safeLine(config.api.baseUrl)];
   const { mcp } = config;
   if (mcp.transport !== 'stdio') return ['Address', safeLine(mcp.url)];

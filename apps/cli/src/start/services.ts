@@ -4,6 +4,7 @@ import type { Settings } from '@sluice/runtime';
 
 const APPS: Record<ServiceName, () => Promise<{ start: StartService }>> = {
   vault: () => import('@sluice/vault'),
+  library: () => import('@sluice/library'),
   auth: () => import('@sluice/auth'),
   registry: () => import('@sluice/registry'),
   connectors: () => import('@sluice/connectors'),

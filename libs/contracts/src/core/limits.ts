@@ -5,6 +5,7 @@ export const LIMITS = {
   requestBytes: { value: 16 * MIB, variable: 'SLUICE_MAX_REQUEST_BYTES' },
   resultBytes: { value: 64 * MIB, variable: 'SLUICE_MAX_RESULT_BYTES' },
   sourceFileBytes: { value: MIB, variable: 'SLUICE_MAX_SOURCE_FILE_BYTES' },
+  libraryFileBytes: { value: 8 * MIB, variable: 'SLUICE_MAX_LIBRARY_FILE_BYTES' },
   jsonDepth: { value: 128, variable: 'SLUICE_MAX_JSON_DEPTH' },
   toolsPerSource: { value: 10_000, variable: 'SLUICE_MAX_TOOLS_PER_SOURCE' },
   openApiBytes: { value: 64 * MIB, variable: 'SLUICE_MAX_OPENAPI_BYTES' },

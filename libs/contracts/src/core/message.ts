@@ -1,5 +1,5 @@
 /** In the order in which they start: each needs only those before it to come up. */
-export const SERVICES = ['vault', 'auth', 'registry', 'connectors', 'gateway'] as const;
+export const SERVICES = ['vault', 'library', 'auth', 'registry', 'connectors', 'gateway'] as const;
 export type ServiceName = (typeof SERVICES)[number];
 
 /** A request that one replica of `service` answers. Inputs and outputs are plain JSON and are never mutated. */

@@ -3,6 +3,7 @@ import { blanksInAddress } from './blanks.ts';
 import { MAX_TIMEOUT_MS } from './config-values.ts';
 import { ApiBlock, apiTraits } from './kinds/api.ts';
 import { FolderBlock, folderTraits } from './kinds/folder.ts';
+import { LIBRARY_TRAITS } from './kinds/library.ts';
 import { McpBlock, mcpTraits } from './kinds/mcp.ts';
 import type { Fact, Traits } from './kinds/traits.ts';
 import { secretNamesIn } from './secret-references.ts';
@@ -33,11 +34,14 @@ export type ApiConfig = z.output<typeof ApiConfig>;
 export const FolderConfig = z.strictObject({ type: z.literal('local'), ...COMMON, local: FolderBlock });
 export type FolderConfig = z.output<typeof FolderConfig>;
 
-export const SourceConfig = z.discriminatedUnion('type', [McpConfig, ApiConfig, FolderConfig]);
+export const LibraryConfig = z.strictObject({ type: z.literal('library'), ...COMMON });
+
+export const SourceConfig = z.discriminatedUnion('type', [McpConfig, ApiConfig, FolderConfig, LibraryConfig]);
 export type SourceConfig = z.output<typeof SourceConfig>;
 
 export function traitsOf(config: SourceConfig): Traits {
   if (config.type === 'mcp') return mcpTraits(config.mcp);
+  if (config.type === 'library') return LIBRARY_TRAITS;
   return config.type === 'api' ? apiTraits(config.api, config.provider) : folderTraits(config.local);
 }
 

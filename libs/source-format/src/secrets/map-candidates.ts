@@ -31,7 +31,7 @@ export type Replace = (name: string, value: string) => string;
  * through already, and stays.
  */
 export function mapCandidates(config: SourceConfig, replace: Replace, previous?: SourceConfig): SourceConfig {
-  if (config.type === 'local') return config;
+  if (config.type === 'local' || config.type === 'library') return config;
   if (config.type === 'api') {
     return {
       ...config,
