@@ -18,7 +18,9 @@ inBothModes((sluice) => {
     });
     const policy = headers['content-security-policy'].split('; ');
     expect(policy).toEqual(expect.arrayContaining(["default-src 'none'", "frame-ancestors 'none'"]));
-    expect(policy.filter((directive) => !/^[a-z-]+ '(self|none|script)'$/.test(directive))).toEqual([]);
+    expect(policy.filter((directive) => !/^[a-z-]+ '(self|none|script)'$/.test(directive))).toEqual([
+      "img-src 'self' data:",
+    ]);
   });
 
   test('each asset is cached for good, and is the same in every coding', async () => {

@@ -44,6 +44,7 @@ import { Explanations } from './permissions/explanations.ts';
 import { ToolSearch } from './search/tool-search.ts';
 import { SignInRoutes } from './sign-ins/sign-in.routes.ts';
 import { SourceOperations } from './sources/source-operations.ts';
+import { SourceTools } from './sources/source-tools.ts';
 
 @Module({
   controllers: [FreshnessController, NoticesController, ApprovalsController],
@@ -55,6 +56,7 @@ import { SourceOperations } from './sources/source-operations.ts';
     Catalogs,
     Explanations,
     SourceOperations,
+    SourceTools,
     AuditLog,
     RateLimiter,
     SourceCalls,

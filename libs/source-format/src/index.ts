@@ -11,3 +11,5 @@ export * from './secrets/check-secrets.ts';
 export * from './secrets/extract-secrets.ts';
 export * from './secrets/map-candidates.ts';
 export * from './secrets/prepare-import.ts';
+export { type Skipped, skippedFor } from './import/findings.ts';
+export * from './import/plan-import.ts';

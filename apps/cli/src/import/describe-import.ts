@@ -1,11 +1,4 @@
-import {
-  type ConnectionStatus,
-  mapJsonStrings,
-  patternIn,
-  type Rules,
-  type SourceConfig,
-  traitsOf,
-} from '@sluice/contracts';
+import { type ConnectionStatus, patternIn, type Rules, type SourceConfig, traitsOf } from '@sluice/contracts';
 import { quote } from 'shlex';
 import { type Field, fields, wrapNames } from '../output/layout.ts';
 import { safeLine } from '../output/safe-text.ts';
@@ -23,24 +16,6 @@ export interface Imported {
   notes: string[];
   config: SourceConfig;
   rules: Rules;
-}
-
-const ADDRESS_PATH = /(https?:\/\/[^/\s]+)(\/[^\s?#]*)/g;
-const OPAQUE_SEGMENT = /(?<=\/)(?=[^/]*\d)(?=[^/]*[a-z\d]{12})[\w=.~-]{24,}(?=\/|$)/gi;
-const OPAQUE_WORD = /^(?=.*\d)(?=.*[a-z\d]{12})\w[\w-]{19,}=*$/i;
-
-/** Some services take a key in the path of their address, or as a bare argument, where no name marks it. */
-export function withoutUnnamedKeys(config: SourceConfig): SourceConfig {
-  const args = config.type === 'mcp' && config.mcp.transport === 'stdio' ? config.mcp.args : [];
-  const keys = new Set(args.filter((word) => OPAQUE_WORD.test(word)));
-  return mapJsonStrings(config, (text) =>
-    keys.has(text)
-      ? '…'
-      : text.replace(
-          ADDRESS_PATH,
-          (_match, origin: string, path: string) => origin + path.replace(OPAQUE_SEGMENT, '…'),
-        ),
-  ) as SourceConfig;
 }
 
 export function describeImport(

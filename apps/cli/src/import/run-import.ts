@@ -1,15 +1,10 @@
-import { isDeepStrictEqual } from 'node:util';
 import { importSource, LIMITS, type SluiceClient, SluiceError, traitsOf } from '@sluice/contracts';
+import { planImport, type Planned, previewOf, type Skipped, skippedFor } from '@sluice/source-format';
 import type { Command } from 'commander';
 import { print, warn } from '../output/print.ts';
 import { safeLine } from '../output/safe-text.ts';
 import { connect } from '../server/connection.ts';
-import { describeImport, type Imported, withoutUnnamedKeys } from './describe-import.ts';
-import { type Skipped, skippedFor } from './findings.ts';
-import { planImport, type Planned } from './plan-import.ts';
-
-const UNNAMED_KEY =
-  'What stands at "…" looks like a key, but no name says so, and it is saved as it is. To keep it in the vault, write ${secret:NAME} there before you import.';
+import { describeImport, type Imported } from './describe-import.ts';
 
 export async function runImport(command: Command, path: string, isDryRun: boolean): Promise<void> {
   const { variable, value } = LIMITS.sourceFileBytes;
@@ -38,8 +33,8 @@ export async function runImport(command: Command, path: string, isDryRun: boolea
   print(command, imported, () => describeImport(path, imported, skipped.length, isDryRun));
 }
 
-function found({ slug, enabled, stored, rules = {}, missingSecrets, notes }: Planned): Imported {
-  const config = withoutUnnamedKeys(stored);
+function found(planned: Planned): Imported {
+  const { slug, enabled, stored, rules = {}, missingSecrets } = planned;
   return {
     slug,
     type: stored.type,
@@ -48,8 +43,7 @@ function found({ slug, enabled, stored, rules = {}, missingSecrets, notes }: Pla
     outcome: 'found',
     review: 'trust',
     missingSecrets,
-    notes: isDeepStrictEqual(config, stored) ? notes : [...notes, UNNAMED_KEY],
-    config,
+    ...previewOf(planned),
     rules,
   };
 }

@@ -5,6 +5,7 @@ import {
   type InputOf,
   type Invocation,
   listSources,
+  listSourceTools,
   listTools,
   type Operation,
   type OutputOf,
@@ -12,6 +13,7 @@ import {
   pageOf,
   readGuide,
   showIcon,
+  showSourceTool,
   signInToSource,
   testSource,
   type ToolView,
@@ -21,6 +23,7 @@ import { Catalogs } from '../catalog/catalogs.ts';
 import { PublicAddress } from '../http/public-address.ts';
 import { Explanations } from '../permissions/explanations.ts';
 import { SourceOperations } from '../sources/source-operations.ts';
+import { SourceTools } from '../sources/source-tools.ts';
 
 type Handler<Op extends Operation> = (invocation: InputOf<Op>) => Promise<OutputOf<Op>>;
 
@@ -34,6 +37,7 @@ export class OwnOperations {
     private readonly address: PublicAddress,
     explanations: Explanations,
     sources: SourceOperations,
+    tools: SourceTools,
   ) {
     this.handle(explain, (invocation) => explanations.explain(invocation));
     this.handle(whoami, (invocation) => this.whoami(invocation));
@@ -43,6 +47,8 @@ export class OwnOperations {
     this.handle(readGuide, (invocation) => sources.guide(invocation));
     this.handle(showIcon, (invocation) => sources.icon(invocation));
     this.handle(signInToSource, (invocation) => sources.signIn(invocation));
+    this.handle(listSourceTools, (invocation) => tools.list(invocation));
+    this.handle(showSourceTool, (invocation) => tools.show(invocation));
     this.handle(listTools, (invocation) => this.listTools(invocation));
   }
 

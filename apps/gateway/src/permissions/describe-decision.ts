@@ -25,8 +25,13 @@ export function describeDecision(agent: Caller, decided: Decided): Explanation {
     verdict,
     role: rule.kind === 'role' ? rule.grant.role : null,
     rule: describeRule(agent, decided),
-    classRule: source.offer.endpoints ? describeEndpointClass(decided) : describeClass(source.entry, item),
+    classRule: describeClassOf(decided),
   };
+}
+
+export function describeClassOf(decided: Decided): string {
+  const { source, item } = decided;
+  return source.offer.endpoints ? describeEndpointClass(decided) : describeClass(source.entry, item);
 }
 
 function describeRule(

@@ -12,13 +12,14 @@ const HEADERS = {
 };
 
 /** A page of its own, since whoever sees it may have no console session. */
-export function sendNotice(reply: FastifyReply, title: string, text: string): FastifyReply {
+export function sendNotice(reply: FastifyReply, title: string, text: string, back?: string): FastifyReply {
+  const link = back ? `<p><a href="${encodeURI(back)}">Open it in the console</a></p>` : '';
   return reply.headers(HEADERS).type('text/html; charset=utf-8').send(`<!doctype html>
 <html lang="en">
 <meta name="viewport" content="width=device-width">
 <title>${escaped(title)} · Sluice</title>
 <style>${STYLE}</style>
-<main><h1>${escaped(title)}</h1><p>${escaped(text)}</p></main>
+<main><h1>${escaped(title)}</h1><p>${escaped(text)}</p>${link}</main>
 </html>`);
 }
 

@@ -87,6 +87,7 @@ export class SignInRoutes implements Routes {
       reply,
       `Signed in to ${slug}`,
       `${users} can now use this account. You can close this tab.`,
+      `/w/${caller.workspace}/sources/${slug}`,
     );
   }
 }

@@ -4,6 +4,7 @@ import {
   acceptsSignIn,
   type addSource,
   type Caller,
+  type CatalogEntry,
   createSource,
   draftOf,
   getGuide,
@@ -34,6 +35,7 @@ import { loadingOf, tokenCostOf } from '../catalog/tool-loading.ts';
 import { signInLink } from '../sign-ins/needs-sign-in.ts';
 import { underProfile } from '../sign-ins/profiles.ts';
 import { signIn } from '../sign-ins/sign-in-operation.ts';
+import { isAdmin, shownSource } from './shown-source.ts';
 import { reportOf } from './source-report.ts';
 
 const WITH_PROBE = { timeoutMs: PROBE_TIMEOUT_MS };
@@ -86,17 +88,8 @@ export class SourceOperations {
     return this.bus.request(getIcon, await this.grantedHandle(caller, input.slug));
   }
 
-  /** Nobody has read what came with an untrusted source, so only an admin gets it. */
   private async grantedHandle(caller: Caller, slug: string): Promise<SourceHandle> {
-    const catalog = await this.catalogs.of(caller.workspace);
-    const source = isAdmin(caller)
-      ? catalog.sources.find(({ entry }) => entry.slug === slug)
-      : catalog.grantedTo(caller, slug).find(({ entry }) => entry.review !== 'trust');
-    if (source) return source.entry.handle;
-    throw new SluiceError(
-      'source_not_found',
-      `No source "${slug}" is available to you. list_sources shows what is.`,
-    );
+    return shownSource(caller, await this.catalogs.of(caller.workspace), slug).entry.handle;
   }
 
   private async outcomeFor(
@@ -111,10 +104,6 @@ export class SourceOperations {
     const link = signInLink(caller, source.slug, publicUrl);
     return { ...report, link, nextStep: `${caller.person.name} signs in at ${link}` };
   }
-}
-
-function isAdmin({ agent, person }: Caller): boolean {
-  return !agent && person.role === 'admin';
 }
 
 /** What the caller is granted or proposed. Nobody has read a proposal yet, so other agents do not see it. */
@@ -144,5 +133,10 @@ function viewOf(caller: Caller, catalog: Catalog, source: Source): ListedSource 
     loading: loadingOf(source),
     tokenCost: tokenCostOf(tools),
     review,
+    look: caller.agent ? undefined : lookOf(entry),
   };
+}
+
+function lookOf({ isProcess = false, tagline, iconText, iconDigest }: CatalogEntry): ListedSource['look'] {
+  return { isProcess, tagline: tagline ?? null, iconText: iconText ?? null, iconDigest: iconDigest ?? null };
 }

@@ -7,6 +7,7 @@ import {
   type InputOf,
   type OutputOf,
   setGuide,
+  setIcon,
   type SourceExport,
   type SourceHandle,
   type SourceIcon,
@@ -31,6 +32,11 @@ export class AttachmentsController {
   async setGuide({ caller, input }: InputOf<typeof setGuide>): Promise<OutputOf<typeof setGuide>> {
     await this.attachments.setGuide(caller, input.slug, input.guide);
     return input;
+  }
+
+  @Handles(setIcon)
+  setIcon({ caller, input }: InputOf<typeof setIcon>): Promise<SourceIcon> {
+    return this.attachments.setIcon(caller, input);
   }
 
   @Handles(exportSource)

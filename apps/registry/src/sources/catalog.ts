@@ -25,13 +25,14 @@ export class Catalog {
       manager.find(SourceRow, { where: { workspace }, order: { slug: 'ASC' } }),
     );
     const states = await this.database.read((manager) => manager.findBy(SignInStateRow, { workspace }));
-    const guides = await this.database.read((manager) =>
-      manager.find(AttachmentRow, { where: { kind: 'guide' }, select: { sourceId: true, kind: true } }),
+    const attachments = await this.database.read((manager) =>
+      manager.find(AttachmentRow, { select: { sourceId: true, kind: true, digest: true } }),
     );
-    const guided = new Set(guides.map(({ sourceId }) => sourceId));
+    const digests = new Map(attachments.map(({ sourceId, kind, digest }) => [`${kind} ${sourceId}`, digest]));
     return sources.map((source) => ({
       ...catalogEntryOf(source),
-      hasGuide: guided.has(source.id),
+      hasGuide: digests.has(`guide ${source.id}`),
+      iconDigest: digests.get(`icon ${source.id}`),
       signIns: statesOf(source, states),
     }));
   }

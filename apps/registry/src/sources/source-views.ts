@@ -1,6 +1,7 @@
 import {
   type CatalogEntry,
   type FolderState,
+  iconFormOf,
   type Listing,
   type SourceDetail,
   traitsOf,
@@ -27,6 +28,8 @@ export function catalogEntryOf(source: SourceRow): CatalogEntry {
     basePath: config.type === 'api' ? new URL(config.api.baseUrl).pathname.replace(/\/$/, '') : undefined,
     provider: config.provider,
     tagline: config.tagline,
+    iconText: iconFormOf(config.icon) === 'text' ? config.icon : undefined,
+    isProcess: traitsOf(config).isProcess,
     loading: config.loading,
   };
 }

@@ -51,6 +51,21 @@ export const showIcon = defineOperation({
   about: aboutSource,
 });
 
+export const setIcon = defineOperation({
+  name: 'set_icon',
+  summary: "Replace a source's icon with text or an image, or remove it with neither.",
+  service: 'registry',
+  http: 'PUT /workspaces/:workspace/sources/:slug/icon',
+  access: 'admin',
+  input: SourceRef.extend({
+    text: z.string().min(1).max(8192).optional().describe("An emoji, or an image's URL."),
+    image: Icon.optional(),
+  }),
+  output: SourceIcon,
+  errors: ['source_not_found'],
+  about: aboutSource,
+});
+
 export const SourceExport = z.object({
   slug: z.string(),
   enabled: z.boolean(),

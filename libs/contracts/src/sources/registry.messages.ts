@@ -36,6 +36,9 @@ export interface CatalogEntry {
   /** The path of an API's base URL, without a final slash. */
   basePath?: string | undefined;
   hasGuide?: boolean;
+  iconText?: string;
+  iconDigest?: string;
+  isProcess?: boolean;
   provider: string | undefined;
   tagline?: string;
   loading: SourceConfig['loading'];

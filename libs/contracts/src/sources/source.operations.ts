@@ -12,6 +12,15 @@ export const ListedSource = SourceView.extend({
     'An on-demand source has no tools in the list at /mcp. search_tools finds them.',
   ),
   tokenCost: z.int().describe('About how many tokens its tools take in a list.'),
+  look: z
+    .object({
+      isProcess: z.boolean(),
+      tagline: z.string().nullable(),
+      iconText: z.string().nullable(),
+      iconDigest: z.string().nullable().describe('Set if show_icon has an image, and changes with it.'),
+    })
+    .optional()
+    .describe('How to show it. Only people get this.'),
 });
 export type ListedSource = z.output<typeof ListedSource>;
 

@@ -1,16 +1,24 @@
 import { Controller } from '@nestjs/common';
 import { Handles } from '@sluice/bus';
-import { importSource, type InputOf, type OutputOf, SluiceError } from '@sluice/contracts';
+import {
+  type Caller,
+  type FoundSource,
+  importClientConfig,
+  importSource,
+  type InputOf,
+  type OutputOf,
+  SluiceError,
+} from '@sluice/contracts';
 import { Database } from '@sluice/database';
 import { Settings } from '@sluice/runtime';
-import { prepareImport } from '@sluice/source-format';
+import { type Planned, planTextImport, prepareImport, previewOf, skippedFor } from '@sluice/source-format';
 import { assertFit } from '../../attachments/assert-fit.ts';
 import { saveAttachment } from '../../attachments/attachment.row.ts';
 import { saveRules } from '../../permissions/rules.row.ts';
 import { SourceWriter } from '../source-writer.ts';
-import { findSource } from '../source.row.ts';
+import { findSource, SourceRow } from '../source.row.ts';
 import { Sources } from '../sources.ts';
-import { isSameServer } from './same-server.ts';
+import { assertSameServer } from './same-server.ts';
 
 @Controller()
 export class ImportsController {
@@ -21,8 +29,46 @@ export class ImportsController {
     private readonly settings: Settings,
   ) {}
 
+  @Handles(importClientConfig)
+  async importText({
+    caller,
+    input,
+  }: InputOf<typeof importClientConfig>): Promise<OutputOf<typeof importClientConfig>> {
+    const { text, file, only, dryRun } = input;
+    const plan = await planTextImport(text, file, this.settings.limits.sourceFileBytes);
+    const sources: FoundSource[] = [];
+    for (const planned of plan.sources.filter(({ slug }) => only?.includes(slug) ?? true)) {
+      const { slug, enabled, missingSecrets } = planned;
+      try {
+        const outcome = await (dryRun ? this.foresee(caller, planned) : this.take(caller, planned));
+        sources.push({ slug, outcome, enabled, missingSecrets, ...previewOf(planned) });
+      } catch (error) {
+        plan.skipped.push(skippedFor(slug, error));
+      }
+    }
+    return { sources, skipped: plan.skipped, warnings: plan.warnings };
+  }
+
   @Handles(importSource)
-  async import({ caller, input }: InputOf<typeof importSource>): Promise<OutputOf<typeof importSource>> {
+  import({ caller, input }: InputOf<typeof importSource>): Promise<OutputOf<typeof importSource>> {
+    return this.save(caller, input);
+  }
+
+  private async foresee({ workspace }: Caller, { slug, stored }: Planned): Promise<'found' | 'present'> {
+    const present = await this.database.read((manager) => manager.findOneBy(SourceRow, { workspace, slug }));
+    if (!present) return 'found';
+    assertSameServer(stored, present);
+    return 'present';
+  }
+
+  private async take(caller: Caller, planned: Planned): Promise<'added' | 'present'> {
+    return (await this.save(caller, planned)).added ? 'added' : 'present';
+  }
+
+  private async save(
+    caller: Caller,
+    input: InputOf<typeof importSource>['input'],
+  ): Promise<OutputOf<typeof importSource>> {
     const { workspace, person } = caller;
     const { slug, enabled, rules = {}, guide, icon } = input;
     assertFit({ guide, icon }, this.settings.limits.sourceFileBytes);
@@ -47,12 +93,7 @@ export class ImportsController {
     } catch (error) {
       if (!(error instanceof SluiceError) || error.code !== 'source_exists') throw error;
       const present = await this.database.read((manager) => findSource(manager, workspace, slug));
-      if (!isSameServer(prepared.config, present.config)) {
-        throw new SluiceError(
-          'source_exists',
-          `A different source has the slug "${slug}", and stays as it is. Rename this one, or first run: sluice source remove ${slug}`,
-        );
-      }
+      assertSameServer(prepared.config, present);
       added = false;
     }
     return { added, source: await this.sources.show(caller, slug) };

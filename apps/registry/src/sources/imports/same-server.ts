@@ -1,8 +1,17 @@
 import { isDeepStrictEqual } from 'node:util';
-import { isJsonObject, literalsIn, type SourceConfig, traitsOf } from '@sluice/contracts';
+import { isJsonObject, literalsIn, SluiceError, type SourceConfig, traitsOf } from '@sluice/contracts';
+import type { SourceRow } from '../source.row.ts';
+
+export function assertSameServer(imported: SourceConfig, { slug, config }: SourceRow): void {
+  if (isSameServer(imported, config)) return;
+  throw new SluiceError(
+    'source_exists',
+    `A different source has the slug "${slug}", and stays as it is. Rename this one, or first run: sluice source remove ${slug}`,
+  );
+}
 
 /** Whether both run or contact the same thing in the same way. A reference on either side matches any text. */
-export function isSameServer(imported: SourceConfig, present: SourceConfig): boolean {
+function isSameServer(imported: SourceConfig, present: SourceConfig): boolean {
   return imported.type === present.type && matches(traitsOf(imported).block, traitsOf(present).block);
 }
 

@@ -1,3 +1,4 @@
+import { homedir } from 'node:os';
 import { MAX_TIMEOUT_MS, parseInput, SourceConfig } from '@sluice/contracts';
 import type { Reading } from '../findings.ts';
 import { localServer } from './local-server.ts';
@@ -20,7 +21,7 @@ export function readServer(server: ListedServer): Reading {
   const transport = transportOf(entry, server);
   const mcp =
     transport === 'stdio'
-      ? localServer(entry, server.folder, variables)
+      ? localServer(entry, server.folder ?? homedir(), variables)
       : remoteServer(entry, transport === 'sse', variables);
   const config = parseInput(SourceConfig, {
     type: 'mcp',

@@ -1,9 +1,14 @@
+import { isDeepStrictEqual } from 'node:util';
 import { blanksOf, secretNamesOf, type SourceConfig } from '@sluice/contracts';
 import { checkRules } from '@sluice/permissions';
-import { prepareImport } from '@sluice/source-format';
-import { findEntries } from './find-entries.ts';
+import { prepareImport } from '../secrets/prepare-import.ts';
+import { entriesIn, findEntries } from './find-entries.ts';
 import { type Entry, type Reading, type Skipped, skippedFor } from './findings.ts';
 import { distinctSlugs } from './slugs.ts';
+import { withoutUnnamedKeys } from './unnamed-keys.ts';
+
+const UNNAMED_KEY =
+  'What stands at "…" looks like a key, but no name says so, and it is saved as it is. To keep it in the vault, write ${secret:NAME} there before you import.';
 
 export interface Planned extends Reading {
   slug: string;
@@ -21,8 +26,24 @@ export interface Plan {
 
 /** Reads `path` and makes the checks that the server would. It only reads, and contacts nobody. */
 export async function planImport(path: string, maxBytes: number): Promise<Plan> {
-  const plan: Plan = { sources: [], skipped: [], warnings: [] };
-  const entries = await findEntries(path, maxBytes, plan.warnings);
+  const warnings: string[] = [];
+  return planOf(await findEntries(path, maxBytes, warnings), warnings);
+}
+
+/** The same for the text of a file called `name`. */
+export function planTextImport(text: string, name: string, maxBytes: number): Promise<Plan> {
+  const warnings: string[] = [];
+  return planOf(entriesIn(text, name, maxBytes, warnings), warnings);
+}
+
+/** What a person is shown of a planned source. It holds no credential. */
+export function previewOf({ stored, notes }: Planned): { config: SourceConfig; notes: string[] } {
+  const config = withoutUnnamedKeys(stored);
+  return { config, notes: isDeepStrictEqual(config, stored) ? notes : [...notes, UNNAMED_KEY] };
+}
+
+async function planOf(entries: Entry[], warnings: string[]): Promise<Plan> {
+  const plan: Plan = { sources: [], skipped: [], warnings };
   // Before any is skipped, so that mending one entry renames no other.
   const slugs = distinctSlugs(entries);
   for (const [at, entry] of entries.entries()) {

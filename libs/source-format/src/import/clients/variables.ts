@@ -45,8 +45,10 @@ export class Variables {
 
   private pathOf(name: string, { isLocal }: Use): string | undefined {
     if (name === '/' || name === 'pathSeparator') return sep;
-    if (name === 'workspaceFolderBasename') return basename(this.server.folder);
-    if (PROJECT_FOLDER.test(name)) return this.server.folder;
+    // With no project's folder to put there, the reviewer is asked for one.
+    const { folder } = this.server;
+    if (name === 'workspaceFolderBasename') return folder && basename(folder);
+    if (PROJECT_FOLDER.test(name)) return folder;
     return isLocal && HOME_FOLDER.test(name) ? homedir() : undefined;
   }
 

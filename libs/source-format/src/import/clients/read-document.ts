@@ -1,7 +1,8 @@
 import { describeNote } from '@sluice/contracts';
-import { FileError, JsonFile } from '@sluice/source-format';
 import { getNodeValue } from 'jsonc-parser';
 import { parse, TomlError } from 'smol-toml';
+import { FileError } from '../../file-error.ts';
+import { JsonFile } from '../../json/json-file.ts';
 
 /** Its first line is a comment, a table's header or an assignment. No JSON object starts so. */
 const TOML_START = /^\s*(#|\[+\s*[\w"'][^\n,]*\]|[\w"'.-]+[ \t]*=)/;

@@ -6,8 +6,8 @@ import { foldKeys, isTable, listOf, type Table } from './tables.ts';
 export interface ListedServer {
   name: string;
   entry: unknown;
-  /** What its relative paths start from. */
-  folder: string;
+  /** What its relative paths start from. Unknown for a file that came as text. */
+  folder: string | undefined;
   /** Set for a server that Claude Code keeps for one project. */
   project?: string;
   switchedOff: boolean;
@@ -26,10 +26,10 @@ const GEMINI_KEYS = ['httpurl', 'trust', 'includetools', 'excludetools'];
 const CLIENT_FOLDER = /^\.(cursor|vscode|gemini|zed|windsurf|roo|kiro|(claude|codex)(-plugin)?)$/;
 
 /** Finds the servers by the document's shape alone. Undefined if it is no client's config. */
-export function listServers(document: unknown, file: string): ListedServer[] | undefined {
+export function listServers(document: unknown, file?: string): ListedServer[] | undefined {
   const root = foldKeys(document);
-  const parent = dirname(resolve(file));
-  const folder = CLIENT_FOLDER.test(basename(parent)) ? dirname(parent) : parent;
+  const parent = file && dirname(resolve(file));
+  const folder = parent && CLIENT_FOLDER.test(basename(parent)) ? dirname(parent) : parent;
   const devContainer = foldKeys(foldKeys(root.customizations).vscode);
   // VS Code's settings, its workspace files and dev containers hold the block under `mcp`.
   const blocks = [root, foldKeys(root.settings), devContainer].flatMap((scope) => [
@@ -63,7 +63,7 @@ function isFirstOfItsKind(): (server: ListedServer) => boolean {
   };
 }
 
-function serversOf(block: Table, folder: string): ListedServer[] | undefined {
+function serversOf(block: Table, folder: string | undefined): ListedServer[] | undefined {
   const lists = WRAPPERS.map((key) => block[key]).filter((list) => typeof list === 'object' && list !== null);
   if (lists.length === 0) return undefined;
   const entries = lists.flatMap(entriesOf).filter(([name]) => !/^(\$schema$|\/\/|[_$]comment)/i.test(name));

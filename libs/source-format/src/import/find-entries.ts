@@ -1,18 +1,14 @@
 import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import {
-  CONFIG_FILE,
-  decodeText,
-  FileError,
-  readConfig,
-  readPlainFile,
-  readSourceFolder,
-  type SourceFolder,
-} from '@sluice/source-format';
-import { describeNote } from '@sluice/contracts';
+import { describeLimit, describeNote } from '@sluice/contracts';
+import { CONFIG_FILE, readConfig } from '../config-file.ts';
+import { decodeText } from '../decode-text.ts';
+import { FileError } from '../file-error.ts';
+import { readPlainFile } from '../folder/read-inside.ts';
+import { readSourceFolder, type SourceFolder } from '../folder/source-folder.ts';
 import { readDocument } from './clients/read-document.ts';
 import { readServer } from './clients/read-server.ts';
-import { listServers } from './clients/server-lists.ts';
+import { type ListedServer, listServers } from './clients/server-lists.ts';
 import { foldKeys } from './clients/tables.ts';
 import type { Entry, Reading } from './findings.ts';
 
@@ -31,6 +27,24 @@ export async function findEntries(path: string, maxBytes: number, warnings: stri
   const entries = stats.isDirectory()
     ? inTree(path, maxBytes, warnings)
     : await inFile(path, maxBytes, warnings);
+  return withinLimit(entries, path);
+}
+
+/** The same for a file's text alone. `name` only labels it: nothing is read from disk. Throws `FileError`. */
+export function entriesIn(text: string, name: string, maxBytes: number, warnings: string[]): Entry[] {
+  const bytes = Buffer.from(text);
+  if (bytes.length > limitFor(name, maxBytes)) {
+    const limit = describeLimit('sourceFileBytes', limitFor(name, maxBytes));
+    throw new FileError(name, null, `It has ${bytes.length} bytes, over the limit of ${limit}.`);
+  }
+  const document = readDocument(decodeText(bytes, name), name, warnings);
+  if (!isSourceConfig(document)) return withinLimit(serverEntries(listServers(document), name), name);
+  const { slug, name: title, provider } = foldKeys(document);
+  const own = [slug, title, provider].find((value) => typeof value === 'string');
+  return [{ name: own ?? 'source', read: () => readingOf(readConfig(text, name)) }];
+}
+
+function withinLimit(entries: Entry[], path: string): Entry[] {
   if (entries.length <= MAX_ENTRIES) return entries;
   throw new FileError(
     path,
@@ -39,18 +53,28 @@ export async function findEntries(path: string, maxBytes: number, warnings: stri
   );
 }
 
+function limitFor(file: string, maxBytes: number): number {
+  return STATE_FILE.test(basename(file)) ? Math.max(maxBytes, MAX_STATE_BYTES) : maxBytes;
+}
+
 async function inFile(file: string, maxBytes: number, warnings: string[]): Promise<Entry[]> {
-  const limit = STATE_FILE.test(basename(file)) ? Math.max(maxBytes, MAX_STATE_BYTES) : maxBytes;
-  const text = decodeText(await readPlainFile(file, file, limit), file);
+  const text = decodeText(await readPlainFile(file, file, limitFor(file, maxBytes)), file);
   const document = readDocument(text, file, warnings);
-  const { type, mcpservers } = foldKeys(document);
-  if (typeof type === 'string' && /^(mcp|api|local)$/i.test(type) && !mcpservers) {
+  if (isSourceConfig(document)) {
     const folder = dirname(resolve(file));
     if (basename(file) === CONFIG_FILE) return [folderEntry(folder, maxBytes)];
     const read = (): Reading => readingOf(readConfig(text, file));
     return [{ name: basename(folder), read }];
   }
-  const servers = listServers(document, file);
+  return serverEntries(listServers(document, file), file);
+}
+
+function isSourceConfig(document: unknown): boolean {
+  const { type, mcpservers } = foldKeys(document);
+  return typeof type === 'string' && /^(mcp|api|local|library)$/i.test(type) && !mcpservers;
+}
+
+function serverEntries(servers: ListedServer[] | undefined, file: string): Entry[] {
   if (!servers) {
     const cause = 'It lists no servers: it has no mcpServers, servers, mcp_servers or context_servers.';
     throw new FileError(file, null, cause);

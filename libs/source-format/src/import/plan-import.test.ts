@@ -2,7 +2,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { afterAll, expect, test } from '@jest/globals';
 import { cleanUp, temporaryFolder } from '@sluice/testing';
-import { withoutUnnamedKeys } from './describe-import.ts';
+import { withoutUnnamedKeys } from './unnamed-keys.ts';
 import { planImport } from './plan-import.ts';
 import { distinctSlugs, slugOf } from './slugs.ts';
 
