@@ -50,8 +50,8 @@ describeWithNats('services started one by one, on a broker of their own', () => 
       subjects.length = 0;
       expect((await read()).structuredContent.tool).toBe('echo');
       await watcher.flush();
-      // Revisions are polled on a timer, whether or not anyone calls.
-      expect(subjects.filter((subject) => !/\.(get_revision|ping)\./.test(subject))).toEqual([
+      // Revisions are polled and last uses sent on a timer, outside any call.
+      expect(subjects.filter((subject) => !/\.(get_revision|ping|note_uses)\./.test(subject))).toEqual([
         'sluice.connectors.relay.gateway',
         'sluice.registry.append_audit.gateway',
       ]);

@@ -58,7 +58,7 @@ describeWithNats('a sign-in, with two replicas each of auth and connectors', () 
   test('a warm call asks nothing of auth or the vault', async () => {
     await fiftyCalls();
     expect(await sent(/\.relay\./)).toHaveLength(50);
-    expect(await sent(/^sluice\.(auth|vault)\.(?!get_revision|ping)/)).toEqual([]);
+    expect(await sent(/^sluice\.(auth|vault)\.(?!get_revision|ping|note_uses)/)).toEqual([]);
   });
 
   test('both replicas meet the expired token, and it is refreshed once', async () => {

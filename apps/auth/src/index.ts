@@ -9,6 +9,7 @@ import { ProposerGrantsController } from './agents/proposer-grants.controller.ts
 import { Authenticator } from './credentials/authenticator.ts';
 import { CredentialsController } from './credentials/credentials.controller.ts';
 import { Keys } from './credentials/keys.ts';
+import { LastUseController } from './credentials/last-use.controller.ts';
 import { Invitations } from './links/invitations.ts';
 import { LinkUses } from './links/link-uses.ts';
 import { LinksController } from './links/links.controller.ts';
@@ -39,6 +40,7 @@ import { schema } from './storage/schema.ts';
     DeparturesController,
     ProposerGrantsController,
     CredentialsController,
+    LastUseController,
     OAuthController,
     SsoController,
     PeopleController,

@@ -7,6 +7,7 @@ import { Deciding } from './approvals/deciding.ts';
 import { DecisionWatch } from './approvals/decision-watch.ts';
 import { AuditLog } from './audit/audit-log.ts';
 import { Identities } from './callers/identities.ts';
+import { LastUses } from './callers/last-uses.ts';
 import { SessionCookies } from './callers/session-cookies.ts';
 import { RateLimiter } from './calls/rate-limiter.ts';
 import { SourceCalls } from './calls/source-calls.ts';
@@ -51,6 +52,7 @@ import { SourceTools } from './sources/source-tools.ts';
   providers: [
     Freshness,
     Identities,
+    LastUses,
     SessionCookies,
     PublicOperations,
     Catalogs,

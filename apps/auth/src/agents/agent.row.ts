@@ -10,6 +10,8 @@ export class AgentRow {
   @Column('text') ownerId!: string;
   @Column('simple-json') grants!: Grant[];
   @Column('text') createdAt!: string;
+  /** Kept here too, since a connection that has ended is deleted. */
+  @Column('text', { nullable: true }) lastUsedAt!: string | null;
 }
 
 /** An admin manages every agent of the workspace, a member their own. */

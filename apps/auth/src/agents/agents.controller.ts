@@ -4,9 +4,11 @@ import {
   type AgentView,
   type InputOf,
   listAgents,
+  type OutputOf,
   type Page,
   removeAgent,
   setAgentGrants,
+  showAgent,
 } from '@sluice/contracts';
 import { Agents } from './agents.ts';
 
@@ -17,6 +19,11 @@ export class AgentsController {
   @Handles(listAgents)
   list({ caller, input }: InputOf<typeof listAgents>): Promise<Page<AgentView>> {
     return this.agents.list(caller, input);
+  }
+
+  @Handles(showAgent)
+  show({ caller, input }: InputOf<typeof showAgent>): Promise<OutputOf<typeof showAgent>> {
+    return this.agents.show(caller, input.agent);
   }
 
   @Handles(setAgentGrants)

@@ -4,15 +4,19 @@ import {
   type AgentView,
   type Caller,
   type GrantView,
+  isFound,
+  type OutputOf,
   type Page,
   pageOf,
-  type PageRequest,
+  type SearchedPage,
+  type showAgent,
   SluiceError,
 } from '@sluice/contracts';
 import { Database } from '@sluice/database';
 import { type EntityManager, In } from 'typeorm';
-import { CredentialRow } from '../credentials/credential.row.ts';
-import { PersonRow } from '../people/person.row.ts';
+import { CredentialRow, statusOf } from '../credentials/credential.row.ts';
+import { MembershipRow } from '../people/membership.row.ts';
+import { namesOf } from '../people/people.store.ts';
 import { AuthRevision } from '../storage/auth-revision.ts';
 import { AgentRow, managedBy } from './agent.row.ts';
 import { SourceSlugs } from './source-slugs.ts';
@@ -25,12 +29,25 @@ export class Agents {
     private readonly bus: Bus,
   ) {}
 
-  async list(caller: Caller, page: PageRequest): Promise<Page<AgentView>> {
+  async list(caller: Caller, page: SearchedPage): Promise<Page<AgentView>> {
     const slugs = await SourceSlugs.load(this.bus, caller.workspace);
     return this.database.read(async (manager) => {
       const agents = await manager.findBy(AgentRow, managedBy(caller));
-      const { items, nextCursor } = pageOf(agents, ({ name }) => name, page);
+      const owners = await ownersOf(manager, agents);
+      const found = agents.filter(({ name, ownerId }) => isFound(page.search, name, owners.get(ownerId)!));
+      const { items, nextCursor } = pageOf(found, ({ name }) => name, page);
       return { items: await viewsOf(manager, items, slugs), nextCursor };
+    });
+  }
+
+  async show(caller: Caller, name: string): Promise<OutputOf<typeof showAgent>> {
+    const { workspace } = caller;
+    const slugs = await SourceSlugs.load(this.bus, workspace);
+    return this.database.read(async (manager) => {
+      const agent = await findAgent(manager, caller, name);
+      const [view] = await viewsOf(manager, [agent], slugs);
+      const { grants } = await manager.findOneByOrFail(MembershipRow, { workspace, personId: agent.ownerId });
+      return { ...view!, ownerGrants: slugs.toViews(grants) };
     });
   }
 
@@ -60,15 +77,28 @@ export async function findAgent(manager: EntityManager, caller: Caller, name: st
   throw new SluiceError('agent_not_found', `There is no agent "${name}". See: sluice agent list`);
 }
 
+function ownersOf(manager: EntityManager, agents: AgentRow[]): Promise<Map<string, string>> {
+  return namesOf(
+    manager,
+    agents.map(({ ownerId }) => ownerId),
+  );
+}
+
 async function viewsOf(manager: EntityManager, agents: AgentRow[], slugs: SourceSlugs): Promise<AgentView[]> {
-  const owners = await manager.findBy(PersonRow, {
-    id: In([...new Set(agents.map(({ ownerId }) => ownerId))]),
-  });
-  const names = new Map(owners.map(({ id, name }) => [id, name]));
-  return agents.map(({ name, ownerId, grants, createdAt }) => ({
+  const owners = await ownersOf(manager, agents);
+  const counts = new Map<string | null, { activeKeys: number; connectedClients: number }>(
+    agents.map(({ id }) => [id, { activeKeys: 0, connectedClients: 0 }]),
+  );
+  for (const row of await manager.findBy(CredentialRow, { agentId: In(agents.map(({ id }) => id)) })) {
+    if (statusOf(row) === 'active')
+      counts.get(row.agentId)![row.kind === 'key' ? 'activeKeys' : 'connectedClients']++;
+  }
+  return agents.map(({ id, name, ownerId, grants, createdAt, lastUsedAt }) => ({
     name,
-    owner: names.get(ownerId)!,
+    owner: owners.get(ownerId)!,
     grants: slugs.toViews(grants),
+    ...counts.get(id)!,
     createdAt,
+    lastUsedAt,
   }));
 }

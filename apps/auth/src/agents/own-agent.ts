@@ -22,6 +22,7 @@ export async function ownAgent(
     ownerId: person.id,
     grants: firstGrants(),
     createdAt: new Date().toISOString(),
+    lastUsedAt: null,
   };
   await manager.insert(AgentRow, agent);
   return { agent, known: false };

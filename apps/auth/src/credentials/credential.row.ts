@@ -15,6 +15,8 @@ export class CredentialRow {
   @PrimaryColumn('text') id!: string;
   @Column('text') kind!: 'key' | 'oauth' | 'host' | SessionKind;
   @Index('auth_credentials_by_hash', { unique: true }) @Column('text') tokenHash!: string;
+  /** A key's last characters. */
+  @Column('text', { nullable: true }) endsIn!: string | null;
   @Column('text') personId!: string;
   @Index('auth_credentials_by_agent') @Column('text', { nullable: true }) agentId!: string | null;
   @Column('simple-json', { nullable: true }) scope!: Grant[] | null;
@@ -24,6 +26,7 @@ export class CredentialRow {
   @Column('text') createdAt!: string;
   @Column('text', { nullable: true }) expiresAt!: string | null;
   @Column('text', { nullable: true }) revokedAt!: string | null;
+  @Column('text', { nullable: true }) lastUsedAt!: string | null;
 }
 
 export function statusOf({ revokedAt, expiresAt }: CredentialRow): KeyView['status'] {

@@ -1,4 +1,4 @@
-import type { Grant } from '@sluice/contracts';
+import { type Grant, KEY_END_LENGTH } from '@sluice/contracts';
 import { newId, newSecret, sha256 } from '@sluice/runtime';
 import type { EntityManager } from 'typeorm';
 import { type ConnectedClient, CredentialRow } from './credential.row.ts';
@@ -12,7 +12,7 @@ interface Terms {
   expiresInSeconds?: number;
 }
 
-/** Stores only the token's hash. */
+/** Stores the token's hash, never the token. */
 export async function issueCredential(
   manager: EntityManager,
   kind: CredentialRow['kind'],
@@ -24,6 +24,7 @@ export async function issueCredential(
     id: newId(kind),
     kind,
     tokenHash: sha256(token),
+    endsIn: kind === 'key' ? token.slice(-KEY_END_LENGTH) : null,
     personId,
     agentId: agentId ?? null,
     scope: scope ?? null,
@@ -32,6 +33,7 @@ export async function issueCredential(
     createdAt: new Date(now).toISOString(),
     expiresAt: expiresInSeconds ? new Date(now + expiresInSeconds * 1000).toISOString() : null,
     revokedAt: null,
+    lastUsedAt: null,
   };
   await manager.insert(CredentialRow, row);
   return { token, row };

@@ -3,13 +3,14 @@ import { Bus } from '@sluice/bus';
 import {
   type Caller,
   type createKey,
+  type CredentialPage,
   type GrantView,
   type InputOf,
+  isFound,
   type KeyView,
   type OutputOf,
   type Page,
   pageOf,
-  type PageRequest,
   type Role,
   SluiceError,
 } from '@sluice/contracts';
@@ -17,8 +18,10 @@ import { Database } from '@sluice/database';
 import { AgentRow, managedBy } from '../agents/agent.row.ts';
 import { ownAgent } from '../agents/own-agent.ts';
 import { SourceSlugs } from '../agents/source-slugs.ts';
+import { namesOf } from '../people/people.store.ts';
 import { AuthRevision } from '../storage/auth-revision.ts';
 import { CredentialRow, statusOf } from './credential.row.ts';
+import { type HeldCredential, heldCredentials } from './held-credentials.ts';
 import { issueCredential } from './issue-credential.ts';
 
 type KeyRequest = InputOf<typeof createKey>['input'];
@@ -46,34 +49,26 @@ export class Keys {
       const terms = { personId: person.id, agentId: agent.id, scope, profile, expiresInSeconds };
       const { token, row } = await issueCredential(manager, 'key', terms);
       const agentGrants = slugs.toViews(agent.grants);
-      return { ...viewOf(row, name, slugs), key: token, agentCreated: !known, agentGrants };
+      return {
+        ...viewOf({ row, agent: name, owner: person.name }, slugs),
+        key: token,
+        agentCreated: !known,
+        agentGrants,
+      };
     });
   }
 
-  async list(caller: Caller, page: PageRequest): Promise<Page<KeyView>> {
+  async list(caller: Caller, page: CredentialPage): Promise<Page<KeyView>> {
     const slugs = await SourceSlugs.load(this.bus, caller.workspace);
-    const [agents, rows] = await this.database.read(
-      async (manager) =>
-        [
-          await manager.findBy(AgentRow, managedBy(caller)),
-          await manager
-            .createQueryBuilder(CredentialRow, 'credential')
-            .innerJoin(AgentRow, 'agent', 'agent.id = credential.agentId AND agent.workspace = :workspace', {
-              workspace: caller.workspace,
-            })
-            .where({ kind: 'key' })
-            .getMany(),
-        ] as const,
-    );
-    const names = new Map<string | null, string>(agents.map(({ id, name }) => [id, name]));
-    const keys = rows
-      .filter((row) => names.has(row.agentId))
-      .map((row) => viewOf(row, names.get(row.agentId)!, slugs));
+    const held = await this.database.read((manager) => heldCredentials(manager, caller, 'key', page.agent));
+    const keys = held
+      .filter(({ row, agent, owner }) => isFound(page.search, agent, owner, row.id, `…${row.endsIn}`))
+      .map((key) => viewOf(key, slugs));
     return pageOf(keys, ({ createdAt, id }) => createdAt + id, page);
   }
 
   async revoke(caller: Caller, id: string): Promise<KeyView> {
-    const [row, agent] = await this.revision.change(async (manager) => {
+    const revoked = await this.revision.change(async (manager) => {
       const key = await manager.findOneBy(CredentialRow, { id });
       const holder =
         key?.agentId && (await manager.findOneBy(AgentRow, { ...managedBy(caller), id: key.agentId }));
@@ -81,21 +76,25 @@ export class Keys {
         throw new SluiceError('key_not_found', `There is no key ${id}. See: sluice key list`);
       key.revokedAt ??= new Date().toISOString();
       await manager.update(CredentialRow, { id }, { revokedAt: key.revokedAt });
-      return [key, holder] as const;
+      const owner = (await namesOf(manager, [key.personId])).get(key.personId)!;
+      return { row: key, agent: holder.name, owner };
     });
-    return viewOf(row, agent.name, await SourceSlugs.load(this.bus, caller.workspace));
+    return viewOf(revoked, await SourceSlugs.load(this.bus, caller.workspace));
   }
 }
 
-function viewOf(row: CredentialRow, agent: string, slugs: SourceSlugs): KeyView {
-  const { id, scope, profile, createdAt, expiresAt } = row;
+function viewOf({ row, agent, owner }: HeldCredential, slugs: SourceSlugs): KeyView {
+  const { id, scope, profile, createdAt, expiresAt, lastUsedAt } = row;
   return {
     id,
     agent,
+    owner,
+    endsIn: row.endsIn!,
     status: statusOf(row),
     scope: scope && slugs.toViews(scope),
     profile,
     createdAt,
     expiresAt,
+    lastUsedAt,
   };
 }

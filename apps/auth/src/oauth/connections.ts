@@ -3,19 +3,21 @@ import { Bus } from '@sluice/bus';
 import {
   type Caller,
   type ClientView,
+  type CredentialPage,
   DEFAULT_PROFILE,
   type GrantView,
+  isFound,
   type Page,
   pageOf,
-  type PageRequest,
   SluiceError,
 } from '@sluice/contracts';
 import { Database } from '@sluice/database';
-import { type EntityManager, IsNull, LessThan, MoreThan } from 'typeorm';
-import { AgentRow, managedBy } from '../agents/agent.row.ts';
+import { type EntityManager, IsNull, LessThan } from 'typeorm';
+import { AgentRow } from '../agents/agent.row.ts';
 import { ownAgent } from '../agents/own-agent.ts';
 import { SourceSlugs } from '../agents/source-slugs.ts';
-import { type ConnectedClient, CredentialRow } from '../credentials/credential.row.ts';
+import { type ConnectedClient, CredentialRow, statusOf } from '../credentials/credential.row.ts';
+import { heldCredentials } from '../credentials/held-credentials.ts';
 import { issueCredential } from '../credentials/issue-credential.ts';
 import { namesOf } from '../people/people.store.ts';
 import { AuthRevision } from '../storage/auth-revision.ts';
@@ -62,8 +64,10 @@ export class Connections {
     });
   }
 
-  async list(caller: Caller, page: PageRequest): Promise<Page<ClientView>> {
-    return pageOf(await this.viewsFor(caller), ({ createdAt, id }) => createdAt + id, page);
+  async list(caller: Caller, page: CredentialPage): Promise<Page<ClientView>> {
+    const views = await this.viewsFor(caller, page.agent);
+    const found = views.filter(({ client, agent, owner }) => isFound(page.search, client, agent, owner));
+    return pageOf(found, ({ createdAt, id }) => createdAt + id, page);
   }
 
   async disconnect(caller: Caller, id: string): Promise<ClientView> {
@@ -85,31 +89,24 @@ export class Connections {
     });
   }
 
-  private async viewsFor(caller: Caller): Promise<ClientView[]> {
+  private async viewsFor(caller: Caller, name?: string): Promise<ClientView[]> {
     const slugs = await SourceSlugs.load(this.bus, caller.workspace);
-    return this.database.read(async (manager) => {
-      const agents = await manager.findBy(AgentRow, managedBy(caller));
-      const names = new Map<string | null, string>(agents.map(({ id, name }) => [id, name]));
-      const owners = await namesOf(
-        manager,
-        agents.map(({ ownerId }) => ownerId),
-      );
-      const live = { kind: 'oauth', revokedAt: IsNull(), expiresAt: MoreThan(timeIn(0)) } as const;
-      return (await manager.findBy(CredentialRow, live))
-        .filter(({ agentId }) => names.has(agentId))
-        .map((row) => ({
-          id: row.id,
-          client: row.client!.name,
-          redirectHost: row.client!.redirectHost,
-          resource: row.client!.resource,
-          agent: names.get(row.agentId)!,
-          owner: owners.get(row.personId)!,
-          scope: slugs.toViews(row.scope!),
-          profile: row.profile,
-          createdAt: row.createdAt,
-          expiresAt: row.expiresAt!,
-        }));
-    });
+    const held = await this.database.read((manager) => heldCredentials(manager, caller, 'oauth', name));
+    return held
+      .filter(({ row }) => statusOf(row) === 'active')
+      .map(({ row, agent, owner }) => ({
+        id: row.id,
+        client: row.client!.name,
+        redirectHost: row.client!.redirectHost,
+        resource: row.client!.resource,
+        agent,
+        owner,
+        scope: slugs.toViews(row.scope!),
+        profile: row.profile,
+        createdAt: row.createdAt,
+        expiresAt: row.expiresAt!,
+        lastUsedAt: row.lastUsedAt,
+      }));
   }
 }
 

@@ -2,12 +2,13 @@ import { Injectable } from '@nestjs/common';
 import { Bus } from '@sluice/bus';
 import {
   type Caller,
+  isFound,
   type MemberView,
   type OutputOf,
   type Page,
   pageOf,
-  type PageRequest,
   type removeMember,
+  type SearchedPage,
   SluiceError,
   type Terms,
 } from '@sluice/contracts';
@@ -33,15 +34,16 @@ export class Members {
     private readonly bus: Bus,
   ) {}
 
-  async list({ workspace }: Caller, page: PageRequest): Promise<Page<MemberView>> {
+  async list({ workspace }: Caller, page: SearchedPage): Promise<Page<MemberView>> {
     const slugs = await SourceSlugs.load(this.bus, workspace);
     return this.database.read(async (manager) => {
       const rows = await manager.findBy(MembershipRow, { workspace });
-      const { items, nextCursor } = pageOf(rows, ({ createdAt, personId }) => createdAt + personId, page);
       const names = await namesOf(
         manager,
-        items.map(({ personId }) => personId),
+        rows.map(({ personId }) => personId),
       );
+      const found = rows.filter(({ personId }) => isFound(page.search, names.get(personId)!));
+      const { items, nextCursor } = pageOf(found, ({ createdAt, personId }) => createdAt + personId, page);
       return { items: items.map((row) => viewOf(names.get(row.personId)!, row, slugs)), nextCursor };
     });
   }

@@ -46,6 +46,11 @@ export class Sessions {
     });
   }
 
+  async hasPassword({ person: { id } }: Caller): Promise<boolean> {
+    const person = await this.database.read((manager) => manager.findOneBy(PersonRow, { id }));
+    return Boolean(person?.passwordHash);
+  }
+
   async changePassword({
     caller,
     input,

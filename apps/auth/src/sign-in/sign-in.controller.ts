@@ -9,6 +9,7 @@ import {
   type InputOf,
   type OutputOf,
   type Session,
+  showPasswordState,
 } from '@sluice/contracts';
 import { Sessions } from './sessions.ts';
 import { Visitors } from './visitors.ts';
@@ -33,6 +34,11 @@ export class SignInController {
   @Handles(endSession)
   end({ caller }: InputOf<typeof endSession>): Promise<{ person: string }> {
     return this.sessions.end(caller);
+  }
+
+  @Handles(showPasswordState)
+  async showPasswordState({ caller }: InputOf<typeof showPasswordState>): Promise<{ set: boolean }> {
+    return { set: await this.sessions.hasPassword(caller) };
   }
 
   @Handles(changePassword)

@@ -71,6 +71,7 @@ export const createAuth = defineMigration('CreateAuth1798848000000', async (runn
         ownerId: 'text',
         grants: 'text',
         createdAt: 'text',
+        lastUsedAt: 'text?',
       }),
       indices: [{ name: 'auth_agents_by_name', columnNames: ['workspace', 'name'], isUnique: true }],
     }),
@@ -82,6 +83,7 @@ export const createAuth = defineMigration('CreateAuth1798848000000', async (runn
         id: 'text key',
         kind: 'text',
         tokenHash: 'text',
+        endsIn: 'text?',
         personId: 'text',
         agentId: 'text?',
         scope: 'text?',
@@ -90,6 +92,7 @@ export const createAuth = defineMigration('CreateAuth1798848000000', async (runn
         createdAt: 'text',
         expiresAt: 'text?',
         revokedAt: 'text?',
+        lastUsedAt: 'text?',
       }),
       indices: [
         { name: 'auth_credentials_by_hash', columnNames: ['tokenHash'], isUnique: true },

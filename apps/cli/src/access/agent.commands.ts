@@ -42,6 +42,7 @@ async function list(_flags: object, command: Command): Promise<void> {
     agent: (agent) => agent.name,
     owner: (agent) => agent.owner,
     created: (agent) => localTime(agent.createdAt),
+    used: (agent) => (agent.lastUsedAt ? localTime(agent.lastUsedAt) : 'never'),
     grants: (agent) => describeGrants(agent.grants),
   });
 }

@@ -77,6 +77,7 @@ async function list(_flags: object, command: Command): Promise<void> {
     agent: (key) => key.agent,
     status: ({ status }) => ({ text: status, tone: status === 'active' ? 'green' : 'dim' }),
     created: (key) => localTime(key.createdAt),
+    used: (key) => (key.lastUsedAt ? localTime(key.lastUsedAt) : 'never'),
     expires: (key) => (key.expiresAt ? localTime(key.expiresAt) : 'never'),
     profile: (key) => key.profile ?? '',
     scope: (key) => (key.scope ? describeGrants(key.scope) : ''),

@@ -1,11 +1,18 @@
-import { SluiceError, whoami } from '@sluice/contracts';
+import {
+  CLIENT_TITLES,
+  type ClientName,
+  findClient,
+  KEY_SETUPS,
+  OAUTH_SETUPS,
+  SluiceError,
+  whoami,
+} from '@sluice/contracts';
 import type { Command } from 'commander';
 import { print } from '../output/print.ts';
 import { safeText } from '../output/safe-text.ts';
 import { connect } from '../server/connection.ts';
-import { CLIENTS, findClient, OAUTH_CLIENTS } from './clients.ts';
 
-const NAMES = Object.keys(OAUTH_CLIENTS).join(', ');
+const NAMES = Object.keys(CLIENT_TITLES).join(', ');
 
 export function addConnectCommand(program: Command): void {
   program
@@ -22,7 +29,7 @@ async function printSetup(words: string[], { oauth }: { oauth?: boolean }, comma
   if (!name) throw new SluiceError('invalid_input', `Name one of these clients: ${NAMES}.`);
   const { client } = await connect(command);
   const { mcpUrl } = await client.call(whoami, {});
-  const setup = oauth ? undefined : CLIENTS[name]?.(mcpUrl);
+  const setup = oauth ? undefined : KEY_SETUPS[name]?.(mcpUrl);
   if (!setup) return printOAuthSetup(name, mcpUrl, command);
   const { workspace } = command.optsWithGlobals<{ workspace?: string }>();
   const keyCommand = `sluice key create ${name}${workspace ? ` --workspace ${workspace}` : ''}`;
@@ -36,8 +43,8 @@ async function printSetup(words: string[], { oauth }: { oauth?: boolean }, comma
   ]);
 }
 
-function printOAuthSetup(name: string, mcpUrl: string, command: Command): void {
-  const setup = OAUTH_CLIENTS[name]!(mcpUrl);
+function printOAuthSetup(name: ClientName, mcpUrl: string, command: Command): void {
+  const setup = OAUTH_SETUPS[name](mcpUrl);
   print(command, { client: name, mcpUrl, ...setup }, () => [
     setup.instruction,
     indented(safeText(setup.snippet)),

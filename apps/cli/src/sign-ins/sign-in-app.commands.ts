@@ -1,6 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import {
   listSignInApps,
+  readGoogleClient,
   removeSignInApp,
   setSignInApp,
   type SignInAppView,
@@ -13,7 +14,6 @@ import { print, printList, warn } from '../output/print.ts';
 import { safeLine } from '../output/safe-text.ts';
 import { done } from '../output/style.ts';
 import { allItems, connect } from '../server/connection.ts';
-import { readGoogleClient } from './google-client-file.ts';
 
 const SERVICE = "google, slack, microsoft, or a sign-in service's issuer address";
 const ANY_LOOPBACK = 'any loopback address';

@@ -4,6 +4,7 @@ import { API_ROOT, PROFILE_HEADER, SluiceError } from '@sluice/contracts';
 import { Settings } from '@sluice/runtime';
 import { fastify, type FastifyInstance } from 'fastify';
 import { Identities } from '../callers/identities.ts';
+import { LastUses } from '../callers/last-uses.ts';
 import { SessionCookies } from '../callers/session-cookies.ts';
 import { ConsoleRoutes } from '../console/console.routes.ts';
 import { McpRoutes } from '../mcp/mcp.routes.ts';
@@ -28,6 +29,7 @@ export class HttpServer implements OnModuleDestroy {
     private readonly settings: Settings,
     private readonly address: PublicAddress,
     private readonly identities: Identities,
+    private readonly lastUses: LastUses,
     private readonly cookies: SessionCookies,
     publicRoutes: PublicRoutes,
     restRoutes: RestRoutes,
@@ -95,6 +97,7 @@ export class HttpServer implements OnModuleDestroy {
         const authorization =
           headers.authorization ?? (isRest ? this.cookies.authorizationOf(headers) : undefined);
         request.caller = await this.identities.callerOf(authorization, workspace);
+        this.lastUses.note(request.caller);
         const profile = headers[PROFILE_HEADER];
         if (isRest && profile) request.caller = await this.identities.under(request.caller, String(profile));
         const { audience } = request.caller;

@@ -1,6 +1,6 @@
 import { Controller } from '@nestjs/common';
 import { Handles } from '@sluice/bus';
-import { clearWebhook, type InputOf, setWebhook, testWebhook } from '@sluice/contracts';
+import { clearWebhook, type InputOf, setWebhook, showWebhook, testWebhook } from '@sluice/contracts';
 import { Webhook } from './webhook.ts';
 
 @Controller()
@@ -11,6 +11,11 @@ export class WebhookController {
   async set({ caller, input }: InputOf<typeof setWebhook>): Promise<{ set: true }> {
     await this.webhook.set(caller.workspace, input.url, input.allowPrivateNetworkHttp);
     return { set: true };
+  }
+
+  @Handles(showWebhook)
+  async show({ caller }: InputOf<typeof showWebhook>): Promise<{ set: boolean }> {
+    return { set: await this.webhook.isSet(caller.workspace) };
   }
 
   @Handles(testWebhook)

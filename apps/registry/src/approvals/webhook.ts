@@ -5,6 +5,7 @@ import {
   type ApprovalState,
   assertMayCarryCredential,
   deleteSecrets,
+  getSecretNames,
   type JsonObject,
   postToWebhook,
   SluiceError,
@@ -30,6 +31,10 @@ export class Webhook {
       throw new SluiceError('invalid_input', 'url: Give an address without a user name or password.');
     }
     await this.bus.request(storeSecrets, { ...webhookBinding(workspace), secrets: { url } });
+  }
+
+  async isSet(workspace: string): Promise<boolean> {
+    return (await this.bus.request(getSecretNames, webhookBinding(workspace))).length > 0;
   }
 
   async clear(workspace: string): Promise<void> {

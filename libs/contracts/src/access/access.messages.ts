@@ -8,6 +8,13 @@ export const authenticate = defineMessage<{ tokenHash: string }, Identity>({
   from: ['gateway'],
 });
 
+/** These agents' keys and connections have just been used. */
+export const noteUses = defineMessage<{ credentialIds: string[]; agentIds: string[] }>({
+  name: 'note_uses',
+  service: 'auth',
+  from: ['gateway'],
+});
+
 export const addAdmin = defineMessage<{ workspace: string; personId: string }>({
   name: 'add_admin',
   service: 'auth',

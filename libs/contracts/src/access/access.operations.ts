@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { AgentName, KeyId, Slug, Time } from '../core/names.ts';
 import { defineOperation } from '../core/operation.ts';
-import { PageRequest, pageSchema } from '../core/paging.ts';
+import { PageRequest, pageSchema, SearchedPage } from '../core/paging.ts';
 import { ProfileName } from '../sign-ins/profile.operations.ts';
 import { MemberRole, Role, WorkspaceView } from './caller.ts';
 
@@ -29,26 +29,44 @@ export const GrantView = z.strictObject({
 });
 export type GrantView = z.output<typeof GrantView>;
 
+export const LastUse = Time.nullable().describe(
+  'Its latest request, to within a minute. Null if it has made none.',
+);
+
 export const AgentView = z.object({
   name: z.string(),
   owner: z.string(),
   grants: z.array(GrantView),
+  activeKeys: z.int(),
+  connectedClients: z.int(),
   createdAt: Time,
+  lastUsedAt: LastUse,
 });
 export type AgentView = z.output<typeof AgentView>;
+
+/** How much of a key is kept in the clear, so that a person can tell which one they hold. */
+export const KEY_END_LENGTH = 4;
 
 export const KeyView = z.object({
   id: z.string(),
   agent: z.string(),
+  owner: z.string(),
+  endsIn: z.string().describe("The key's last characters."),
   status: z.enum(['active', 'expired', 'revoked']),
   scope: z.array(GrantView).nullable().describe("Narrows the agent's grants for this key."),
   profile: z.string().nullable().describe("Null follows the workspace's default."),
   createdAt: Time,
   expiresAt: Time.nullable(),
+  lastUsedAt: LastUse,
 });
 export type KeyView = z.output<typeof KeyView>;
 
 const AgentRef = z.strictObject({ agent: AgentName });
+
+export const CredentialPage = SearchedPage.extend({
+  agent: AgentName.optional().describe("Only this agent's."),
+});
+export type CredentialPage = z.output<typeof CredentialPage>;
 
 export const whoami = defineOperation({
   name: 'whoami',
@@ -98,9 +116,20 @@ export const listAgents = defineOperation({
   service: 'auth',
   http: 'GET /workspaces/:workspace/agents',
   access: 'member',
-  input: PageRequest,
+  input: SearchedPage,
   output: pageSchema(AgentView),
   errors: [],
+});
+
+export const showAgent = defineOperation({
+  name: 'show_agent',
+  summary: "Show an agent, with its owner's grants, which bound its own.",
+  service: 'auth',
+  http: 'GET /workspaces/:workspace/agents/:agent',
+  access: 'member',
+  input: AgentRef,
+  output: AgentView.extend({ ownerGrants: z.array(GrantView) }),
+  errors: ['agent_not_found'],
 });
 
 export const setAgentGrants = defineOperation({
@@ -158,7 +187,7 @@ export const listKeys = defineOperation({
   service: 'auth',
   http: 'GET /workspaces/:workspace/keys',
   access: 'member',
-  input: PageRequest,
+  input: CredentialPage,
   output: pageSchema(KeyView),
   errors: [],
 });

@@ -19,6 +19,17 @@ export const setWebhook = defineOperation({
   errors: ['insecure_credential'],
 });
 
+export const showWebhook = defineOperation({
+  name: 'show_webhook',
+  summary: 'Say whether the workspace has a webhook. Nothing reads its address back.',
+  service: 'registry',
+  http: 'GET /workspaces/:workspace/webhook',
+  access: 'admin',
+  input: z.strictObject({}),
+  output: z.object({ set: z.boolean() }),
+  errors: [],
+});
+
 export const testWebhook = defineOperation({
   name: 'test_webhook',
   summary: 'Send a test message to the webhook.',

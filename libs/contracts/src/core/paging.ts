@@ -6,6 +6,17 @@ export const PageRequest = z.strictObject({
 });
 export type PageRequest = z.output<typeof PageRequest>;
 
+export const SearchedPage = PageRequest.extend({
+  search: z.string().max(200).optional().describe('Only items with this text in a name, in any letter case.'),
+});
+export type SearchedPage = z.output<typeof SearchedPage>;
+
+/** Whether a `search` finds an item that has these names. */
+export function isFound(search: string | undefined, ...names: string[]): boolean {
+  const folded = (text: string): string => text.normalize().toLowerCase();
+  return !search || names.some((name) => folded(name).includes(folded(search)));
+}
+
 export interface Page<Item> {
   items: Item[];
   nextCursor?: string;

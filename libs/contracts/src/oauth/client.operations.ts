@@ -1,9 +1,9 @@
 import { z } from 'zod';
-import { createKey, GrantView } from '../access/access.operations.ts';
+import { createKey, CredentialPage, GrantView, LastUse } from '../access/access.operations.ts';
 import { Role } from '../access/caller.ts';
 import { Time } from '../core/names.ts';
 import { defineOperation } from '../core/operation.ts';
-import { PageRequest, pageSchema } from '../core/paging.ts';
+import { pageSchema } from '../core/paging.ts';
 
 /** A client's metadata document may have to be fetched again. */
 const CONSENT_TIMEOUT_MS = 20_000;
@@ -35,6 +35,7 @@ export const ClientView = z.object({
   profile: z.string().nullable(),
   createdAt: Time,
   expiresAt: Time.describe('Each refresh moves it on.'),
+  lastUsedAt: LastUse,
 });
 export type ClientView = z.output<typeof ClientView>;
 
@@ -87,7 +88,7 @@ export const listClients = defineOperation({
   service: 'auth',
   http: 'GET /workspaces/:workspace/clients',
   access: 'member',
-  input: PageRequest,
+  input: CredentialPage,
   output: pageSchema(ClientView),
   errors: [],
 });

@@ -3,7 +3,7 @@ import { GrantView } from '../access/access.operations.ts';
 import { MemberRole } from '../access/caller.ts';
 import { PersonName, Time } from '../core/names.ts';
 import { defineOperation } from '../core/operation.ts';
-import { PageRequest, pageSchema } from '../core/paging.ts';
+import { PageRequest, pageSchema, SearchedPage } from '../core/paging.ts';
 
 export const MemberView = z.object({
   name: z.string(),
@@ -38,7 +38,7 @@ export const listMembers = defineOperation({
   service: 'auth',
   http: 'GET /workspaces/:workspace/members',
   access: 'admin',
-  input: PageRequest,
+  input: SearchedPage,
   output: pageSchema(MemberView),
   errors: [],
 });

@@ -115,6 +115,17 @@ export const endSession = defineOperation({
   errors: [],
 });
 
+export const showPasswordState = defineOperation({
+  name: 'show_password_state',
+  summary: 'Say whether you have a password. Someone who came through single sign-on has none.',
+  service: 'auth',
+  http: 'GET /me/password',
+  access: 'member',
+  input: z.strictObject({}),
+  output: z.object({ set: z.boolean() }),
+  errors: [],
+});
+
 export const changePassword = defineOperation({
   name: 'change_password',
   summary: 'Change your own password, and end your other sessions.',

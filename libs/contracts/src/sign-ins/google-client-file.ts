@@ -1,5 +1,6 @@
-import { type setSignInApp, SluiceError } from '@sluice/contracts';
 import { z } from 'zod';
+import { SluiceError } from '../core/errors.ts';
+import type { setSignInApp } from './sign-in-app.operations.ts';
 
 const Client = z.object({
   client_id: z.string(),

@@ -1,3 +1,15 @@
+/** The clients whose set-up is known, by the name that `sluice connect` takes. */
+export const CLIENT_TITLES = {
+  'claude-code': 'Claude Code',
+  'claude-desktop': 'Claude Desktop',
+  'claude.ai': 'claude.ai',
+  cursor: 'Cursor',
+  vscode: 'VS Code',
+  codex: 'Codex',
+  gemini: 'Gemini CLI',
+} as const;
+export type ClientName = keyof typeof CLIENT_TITLES;
+
 export interface Setup {
   /** What to do with the snippet. */
   instruction: string;
@@ -6,7 +18,7 @@ export interface Setup {
 }
 
 /** How a client reaches Sluice with an API key. claude.ai can send none. */
-export const CLIENTS: Partial<Record<string, (url: string) => Setup>> = {
+export const KEY_SETUPS: Partial<Record<ClientName, (url: string) => Setup>> = {
   'claude-code': (url: string): Setup => ({
     instruction: 'With the key in SLUICE_KEY, run:',
     snippet: `claude mcp add --transport http --scope user sluice ${quoted(url)} --header "Authorization: Bearer $SLUICE_KEY"`,
@@ -55,7 +67,7 @@ export const CLIENTS: Partial<Record<string, (url: string) => Setup>> = {
 };
 
 /** How a client reaches Sluice through OAuth, from the address alone. */
-export const OAUTH_CLIENTS: Record<string, (url: string) => Setup> = {
+export const OAUTH_SETUPS: Record<ClientName, (url: string) => Setup> = {
   'claude-code': (url) => ({
     instruction: 'Run:',
     snippet: `claude mcp add --transport http --scope user sluice ${quoted(url)}`,
@@ -94,9 +106,9 @@ export const OAUTH_CLIENTS: Record<string, (url: string) => Setup> = {
 };
 
 /** Finds a client however its name is written: "VS Code", "vs-code", "gemini-cli". */
-export function findClient(text: string): string | undefined {
+export function findClient(text: string): ClientName | undefined {
   const letters = (name: string): string => name.toLowerCase().replace(/[ ._-]|cli$/g, '');
-  return Object.keys(OAUTH_CLIENTS).find((name) => letters(name) === letters(text));
+  return (Object.keys(CLIENT_TITLES) as ClientName[]).find((name) => letters(name) === letters(text));
 }
 
 function json(value: object): string {

@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { CLIENTS, findClient } from './clients.ts';
+import { KEY_SETUPS, findClient } from './client-setups.ts';
 
 test('a client is found however its name is written', () => {
   const typed = ['VS Code', 'Claude-Code', 'gemini-cli', 'Claude.ai', 'claude', ''];
@@ -18,7 +18,7 @@ test.each([
   ['gemini', 'gemini'],
 ])('a shell passes the address and the key to %s unchanged', (client, program) => {
   const url = "http://[::1]:7420/it's $(here)/mcp";
-  const script = `${program}() { printf '%s\\n' "$@"; }; ${CLIENTS[client](url).snippet}`;
+  const script = `${program}() { printf '%s\\n' "$@"; }; ${KEY_SETUPS[client](url).snippet}`;
   const output = execFileSync('/bin/sh', ['-c', script], {
     env: { SLUICE_KEY: 'the-key' },
     encoding: 'utf8',
