@@ -1,5 +1,6 @@
 export * from './columns.ts';
 export * from './database.ts';
-export * from './migration.ts';
+export type { Schema, Work } from './engine.ts';
+export { defineMigration } from './migration.ts';
 export * from './provide-database.ts';
 export * from './revision.ts';

@@ -1,12 +1,13 @@
 import type { Provider } from '@nestjs/common';
 import { Settings } from '@sluice/runtime';
-import { Database, type Schema } from './database.ts';
+import { Database } from './database.ts';
+import type { Schema } from './engine.ts';
 
 /** Makes `Database` injectable in a module, opened and migrated. */
 export function provideDatabase(schema: Schema): Provider {
   return {
     provide: Database,
     inject: [Settings],
-    useFactory: (settings: Settings): Promise<Database> => Database.open(schema, settings.dataFolder),
+    useFactory: (settings: Settings): Promise<Database> => Database.open(schema, settings.database),
   };
 }

@@ -1,5 +1,6 @@
 import { EntitySchema } from 'typeorm';
-import type { Database, Work } from './database.ts';
+import type { Database } from './database.ts';
+import type { Work } from './engine.ts';
 
 export interface RevisionRow {
   id: number;
@@ -29,7 +30,6 @@ export class Revision {
 
   async change<Result>(work: Work<Result>): Promise<Result> {
     const [result, revision] = await this.database.write(async (manager) => {
-      // First, so that this row's lock puts concurrent changes in order.
       await manager.increment(this.entity, { id: 1 }, 'value', 1);
       const { value } = await manager.findOneByOrFail(this.entity, { id: 1 });
       return [await work(manager), value] as const;

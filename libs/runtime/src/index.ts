@@ -1,3 +1,4 @@
+export * from './database-url.ts';
 export * from './host-links.ts';
 export * from './ids.ts';
 export * from './log.ts';

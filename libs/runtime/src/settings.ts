@@ -2,6 +2,7 @@ import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { type LimitName, LIMITS, type Limits, SluiceError } from '@sluice/contracts';
 import ipaddr from 'ipaddr.js';
+import { isPostgresUrl, readDatabaseUrl } from './database-url.ts';
 
 /** Where the gateway listens, and the address under which others know it. */
 export interface Address {
@@ -14,6 +15,8 @@ export interface Address {
 export class Settings {
   readonly home: string;
   readonly limits: Limits;
+  /** The URL of the PostgreSQL database, with its password, or else `dataFolder`. */
+  readonly database: string;
   /** The folder of the SQLite files. */
   readonly dataFolder: string;
   readonly rootKey: string | undefined;
@@ -31,7 +34,8 @@ export class Settings {
   ) {
     this.home = homeFolder(env);
     this.limits = readLimits(env);
-    this.dataFolder = readDataFolder(env.DATABASE_URL) ?? join(this.home, 'data');
+    this.database = env.DATABASE_URL ? readDatabaseUrl(env.DATABASE_URL) : join(this.home, 'data');
+    this.dataFolder = isPostgresUrl(this.database) ? join(this.home, 'data') : this.database;
     this.rootKey = env.SLUICE_ROOT_KEY || undefined;
     this.rootKeyFile = env.SLUICE_ROOT_KEY_FILE || undefined;
     this.trustedProxies = readProxies(env.SLUICE_TRUSTED_PROXIES);
@@ -75,14 +79,5 @@ function readProxies(list: string = ''): string[] {
   throw new SluiceError(
     'invalid_setting',
     `SLUICE_TRUSTED_PROXIES lists IP addresses or networks, such as 10.0.0.0/8, not "${bad}".`,
-  );
-}
-
-function readDataFolder(url: string | undefined): string | undefined {
-  if (!url) return undefined;
-  if (url.startsWith('sqlite:')) return resolve(url.slice('sqlite:'.length));
-  throw new SluiceError(
-    'invalid_setting',
-    'DATABASE_URL must be sqlite:FOLDER; Sluice supports no other database. Unset it to use SLUICE_HOME.',
   );
 }

@@ -21,15 +21,20 @@ export class FirstOwner implements OnModuleInit {
 
   async onModuleInit(): Promise<void> {
     const file = ownerTokenFile(this.settings.home);
-    const tokenHash = sha256(existsSync(file) ? readFileSync(file, 'utf8').trim() : '');
-    if (await this.database.read((manager) => manager.existsBy(CredentialRow, { tokenHash }))) return;
+    const isKnown = (manager: EntityManager): Promise<boolean> => {
+      const tokenHash = sha256(existsSync(file) ? readFileSync(file, 'utf8').trim() : '');
+      return manager.existsBy(CredentialRow, { tokenHash });
+    };
+    if (await this.database.read(isKnown)) return;
 
-    const token = await this.revision.change(async (manager) => {
+    // The file is read and written within the turn, since replicas that start together share it.
+    await this.revision.change(async (manager) => {
+      if (await isKnown(manager)) return;
       const personId = await this.findOrCreate(manager);
       await manager.delete(CredentialRow, { kind: 'host' });
-      return (await issueCredential(manager, 'host', { personId })).token;
+      const { token } = await issueCredential(manager, 'host', { personId });
+      writeFileSync(file, `${token}\n`, { mode: 0o600 });
     });
-    writeFileSync(file, `${token}\n`, { mode: 0o600 });
   }
 
   private async findOrCreate(manager: EntityManager): Promise<string> {

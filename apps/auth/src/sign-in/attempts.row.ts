@@ -4,6 +4,6 @@ import { Column, Entity, PrimaryColumn } from 'typeorm';
 @Entity('auth_attempts')
 export class AttemptsRow {
   @PrimaryColumn('text') id!: string;
-  @Column('integer') used!: number;
+  @Column('bigint') used!: number;
   @Column('text') endsAt!: string;
 }

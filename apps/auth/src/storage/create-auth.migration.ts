@@ -40,7 +40,7 @@ export const createAuth = defineMigration('CreateAuth1798848000000', async (runn
   await runner.createTable(
     new Table({
       name: 'auth_attempts',
-      columns: columns({ id: 'text key', used: 'integer', endsAt: 'text' }),
+      columns: columns({ id: 'text key', used: 'bigint', endsAt: 'text' }),
     }),
   );
   await runner.createTable(

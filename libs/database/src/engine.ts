@@ -1,0 +1,24 @@
+import type { EntityManager, EntitySchema, MigrationInterface } from 'typeorm';
+
+/** The tables that one service owns. */
+export interface Schema {
+  name: string;
+  entities: ((new () => object) | EntitySchema)[];
+  migrations: (new () => MigrationInterface)[];
+  /** On SQLite, a commit does not wait for the disk. It survives a crash of Sluice, and a power cut a moment later. */
+  skipDiskFlush?: true;
+}
+
+export type Work<Result> = (manager: EntityManager) => Promise<Result>;
+
+/** What keeps the promises of `Database` on one kind of database. */
+export interface Engine {
+  /** For messages. It holds no password. */
+  readonly label: string;
+  /** Connects and migrates. */
+  open(): Promise<void>;
+  read<Result>(work: Work<Result>): Promise<Result>;
+  write<Result>(work: Work<Result>): Promise<Result>;
+  dropOldPages(): Promise<void>;
+  close(): Promise<void>;
+}
