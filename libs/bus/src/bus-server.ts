@@ -4,13 +4,27 @@ import {
   Server,
   type WritePacket,
 } from '@nestjs/microservices';
-import { log, toSluiceError } from '@sluice/runtime';
+import { type Draining, log, toSluiceError } from '@sluice/runtime';
 import type { BusContext } from './request.ts';
 
 export type Respond = (packet: WritePacket) => void;
 
 /** What both transports do with a message once it has arrived. */
 export abstract class BusServer extends Server implements CustomTransportStrategy {
+  /** The client's `instance`. Messages to it are taken to the very end. */
+  instance: string | undefined;
+  /** Set by a transport on which other processes may still wait for answers when this one stops. */
+  readonly draining?: Draining;
+  protected readonly addresses: string[] = [];
+
+  /**
+   * Also takes the `addressed` messages that are sent to `address`, until the service begins to stop. Replicas
+   * that share an address take turns. Call it before the server listens.
+   */
+  answerAt(address: string): void {
+    this.addresses.push(address);
+  }
+
   protected answer(
     handler: MessageHandler,
     input: unknown,

@@ -6,12 +6,12 @@ import { defineEvent, defineMessage, ExactNumber, SluiceError } from '@sluice/co
 import { log, Settings } from '@sluice/runtime';
 import { cleanUp, describeWithNats, eventually, onCleanUp, startNats } from '@sluice/testing';
 import fc from 'fast-check';
-import { Handles, Hears, InProcessTransport, messageService, NatsTransport } from './index.ts';
+import { Handles, Hears, InProcessTransport, messageService, NatsTransport, NoResponders } from './index.ts';
 
 /** So small that a few kilobytes already travel in chunks. */
 const MAX_PAYLOAD = 1024;
 
-const run = defineMessage({ name: 'run', service: 'connectors', from: ['gateway'] });
+const run = defineMessage({ name: 'run', service: 'connectors', from: ['gateway'], addressed: true });
 const runInVault = defineMessage({ ...run, service: 'vault' });
 const notice = defineEvent({ name: 'notice', from: 'gateway', to: ['connectors', 'registry'] });
 
@@ -37,11 +37,12 @@ async function startService(transport, service, answer) {
 
   const ends = await transport.join(service);
   const settings = new Settings({ host: '127.0.0.1', port: 0 }, {});
+  ends.server.answerAt('east');
   const running = await messageService(ServiceUnderTest)(ends, settings);
   let stopped;
   const stop = () => (stopped ??= running.stop().then(() => ends.client.close()));
   onCleanUp(stop);
-  return { heard, stop };
+  return { heard, stop, instance: ends.client.instance };
 }
 
 async function joinAs(transport, service) {
@@ -81,6 +82,12 @@ function behavesAsABus(createTransport) {
       expect(await bus.request(run, value)).toEqual(value);
     },
   );
+
+  test('a request to an address reaches only a replica that answers at it', async () => {
+    expect(await bus.request(run, 1, { to: connectors.instance })).toBe(1);
+    expect(await bus.request(run, 2, { to: 'east' })).toBe(2);
+    await expect(bus.request(run, 3, { to: 'west', once: true })).rejects.toBeInstanceOf(NoResponders);
+  });
 
   test('a handler that returns nothing answers null', async () => {
     answer = () => {};
@@ -254,5 +261,29 @@ describeWithNats('replicas over NATS', () => {
 
     bus.announce(notice, 1);
     await eventually(() => expect(replicas.map(({ heard }) => heard)).toEqual([[1], [1]]));
+  });
+
+  test('one that stops takes no more requests, and answers those it has, even in chunks', async () => {
+    const transport = new NatsTransport(await startNats(`max_payload: ${MAX_PAYLOAD}`));
+    const long = 'x'.repeat(20 * MAX_PAYLOAD);
+    let finish;
+    const leaving = await startService(transport, 'connectors', (input) =>
+      input === 'slow' ? new Promise((resolve) => (finish = () => resolve(long))) : 'leaving',
+    );
+    await startService(transport, 'connectors', () => 'staying');
+    const bus = await joinAs(transport, 'gateway');
+    const slow = bus.request(run, 'slow', { to: leaving.instance });
+    await eventually(() => expect(finish).toBeDefined());
+
+    const stopped = leaving.stop();
+    await eventually(async () => {
+      const requests = Array.from({ length: 40 }, (_, at) =>
+        bus.request(run, 1, { to: at % 2 ? 'east' : undefined }),
+      );
+      expect(new Set(await Promise.all(requests))).toEqual(new Set(['staying']));
+    });
+    finish();
+    expect(await slow).toBe(long);
+    await stopped;
   });
 });

@@ -1,4 +1,5 @@
-export { Bus, type RequestOptions } from './bus.ts';
+export { Bus, NoResponders, type RequestOptions } from './bus.ts';
+export { BusServer } from './bus-server.ts';
 export * from './handles.ts';
 export * from './in-process/in-process-transport.ts';
 export * from './nats/nats-transport.ts';

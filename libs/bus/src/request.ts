@@ -4,6 +4,7 @@ import type { CancelSignal } from '@sluice/runtime';
 /** A request as a transport carries it. */
 export interface BusRequest {
   service: ServiceName;
+  to?: string;
   input: unknown;
   timeoutMs: number;
   signal?: CancelSignal;

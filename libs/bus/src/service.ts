@@ -7,8 +7,9 @@ import {
   type Type,
 } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
-import { Settings } from '@sluice/runtime';
+import { Drain, Settings } from '@sluice/runtime';
 import { Bus } from './bus.ts';
+import { BusServer } from './bus-server.ts';
 import type { BusEnds } from './transport.ts';
 
 export interface RunningService {
@@ -23,13 +24,15 @@ export type StartService = (ends: BusEnds, settings: Settings) => Promise<Runnin
 @Module({})
 class ServiceModule {}
 
-/** `module`, with `Bus` and `Settings` injectable everywhere in it. */
-function withBus(module: Type, { client }: BusEnds, settings: Settings): DynamicModule {
+/** `module`, with `Bus`, `BusServer`, `Drain` and `Settings` injectable everywhere in it. */
+function withBus(module: Type, { client, server }: BusEnds, drain: Drain, settings: Settings): DynamicModule {
   const providers = [
     { provide: Bus, useValue: client },
+    { provide: BusServer, useValue: server },
+    { provide: Drain, useValue: drain },
     { provide: Settings, useValue: settings },
   ];
-  return { module: ServiceModule, global: true, imports: [module], providers, exports: [Bus, Settings] };
+  return { module: ServiceModule, global: true, imports: [module], providers, exports: providers };
 }
 
 /** Hands a handler's error to the transport as it is, where Nest would replace it with a generic one. */
@@ -46,7 +49,10 @@ export function messageService(
   listen?: (app: INestMicroservice) => Promise<string>,
 ): StartService {
   return async (ends, settings) => {
-    const app = await NestFactory.createMicroservice(withBus(module, ends, settings), {
+    const drain = new Drain();
+    ends.server.instance = ends.client.instance;
+    if (ends.server.draining) drain.add(ends.server.draining);
+    const app = await NestFactory.createMicroservice(withBus(module, ends, drain, settings), {
       strategy: ends.server,
       // Start-up errors reach the operator through the CLI, once.
       logger: false,
@@ -54,6 +60,7 @@ export function messageService(
     });
     app.useGlobalFilters(new PassErrorsOn());
     await app.listen();
-    return { url: await listen?.(app), stop: () => app.close() };
+    const stop = (): Promise<void> => drain.run(settings.limits.drainMs).then(() => app.close());
+    return { url: await listen?.(app), stop };
   };
 }

@@ -7,3 +7,4 @@ export * from './version.ts';
 export * from './loopback.ts';
 export * from './cancellation.ts';
 export * from './in-flight.ts';
+export * from './drain.ts';

@@ -36,9 +36,13 @@ class InProcessServer extends BusServer {
     this.servers.delete(this.self);
   }
 
-  take(pattern: string, { input, timeoutMs, signal, wantsUpdates }: BusRequest, respond: Respond): boolean {
+  take(
+    pattern: string,
+    { to, input, timeoutMs, signal, wantsUpdates }: BusRequest,
+    respond: Respond,
+  ): boolean {
     const handler = this.messageHandlers.get(pattern);
-    if (!handler) return false;
+    if (!handler || (to !== undefined && to !== this.instance && !this.addresses.includes(to))) return false;
     const update = wantsUpdates ? (response: unknown): void => respond({ response }) : undefined;
     this.answer(handler, input, { deadline: performance.now() + timeoutMs, signal, update }, respond);
     return true;
@@ -54,6 +58,8 @@ class InProcessServer extends BusServer {
 }
 
 class InProcessClient extends Bus {
+  readonly hasReplicas = false;
+
   constructor(
     self: ServiceName,
     private readonly servers: Servers,

@@ -14,6 +14,7 @@ const NO_RESPONDERS_STATUS = 503;
 
 /** Unlike Nest's stock client, which subscribes once per request, it shares one inbox among all of them. */
 export class NatsClient extends Bus {
+  readonly hasReplicas = true;
   private readonly inbox: string;
   private readonly waiting = new InFlight<string, Respond>();
   /** The large update being fetched for a request, behind which its later packets wait. */
@@ -45,7 +46,7 @@ export class NatsClient extends Bus {
   }
 
   protected publish({ pattern, data }: ReadPacket<BusRequest>, callback: Respond): () => void {
-    const { service, input, timeoutMs, signal, wantsUpdates } = data;
+    const { service, to, input, timeoutMs, signal, wantsUpdates } = data;
     if (this.connection.isClosed()) {
       callback({ err: NO_RESPONDERS, isDisposed: true });
       return () => {};
@@ -63,7 +64,8 @@ export class NatsClient extends Bus {
       callback(packet);
     });
     const frame: RequestFrame = { input, timeoutMs, wantsUpdates };
-    this.connection.publish(`${pattern as string}.${this.self}`, this.parcels.pack(frame), { reply });
+    const subject = `${pattern as string}.${this.self}${to === undefined ? '' : `.${to}`}`;
+    this.connection.publish(subject, this.parcels.pack(frame), { reply });
     if (signal?.aborted) cancel();
     else signal?.addEventListener('abort', cancel);
     return stopListening;

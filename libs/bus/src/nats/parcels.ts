@@ -19,6 +19,9 @@ interface Ticket {
  * ticket, never floods the broker, and lets small messages pass in between.
  */
 export class Parcels {
+  /** How many values for one receiver have yet to be fetched. */
+  unfetched = 0;
+
   constructor(
     private readonly connection: NatsConnection,
     private readonly self: ServiceName,
@@ -31,7 +34,9 @@ export class Parcels {
     if (body.length <= chunkBytes) return body;
 
     const subject = `${patternOf({ service: this.self, name: 'parcel' })}.${randomUUID()}`;
+    if (receivers === 'one') this.unfetched++;
     const release = (): void => {
+      if (receivers === 'one') this.unfetched--;
       clearTimeout(expiry);
       subscription.unsubscribe();
     };

@@ -20,6 +20,7 @@ export const LIMITS = {
   localProcesses: { value: 100, variable: 'SLUICE_MAX_LOCAL_PROCESSES' },
   searchesAtOnce: { value: 8, variable: 'SLUICE_SEARCHES_AT_ONCE' },
   idleMs: { value: 600_000, variable: 'SLUICE_IDLE_MS' },
+  drainMs: { value: 20_000, variable: 'SLUICE_DRAIN_MS' },
   oauthRequestsPerAddress: { value: 200, variable: 'SLUICE_OAUTH_REQUESTS_PER_ADDRESS' },
   refreshesPerClient: { value: 100, variable: 'SLUICE_REFRESHES_PER_CLIENT' },
   signInsPerAccount: { value: 10, variable: 'SLUICE_FAILED_SIGN_INS_PER_ACCOUNT' },

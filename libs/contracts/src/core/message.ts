@@ -8,6 +8,8 @@ export interface Message<Input = unknown, Output = unknown, Update = never> {
   service: ServiceName;
   /** The services that may send it. */
   from: readonly ServiceName[];
+  /** Whether it may also be sent to an address, such as one replica's. The subject then ends `.<sender>.<address>`. */
+  addressed?: true;
   /** Never set: it carries the types. */
   types?: { input: Input; output: Output; update: Update };
 }

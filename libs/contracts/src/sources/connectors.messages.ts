@@ -68,6 +68,7 @@ export const relay = defineMessage<RelayRequest, RelayReply, Notice>({
   name: 'relay',
   service: 'connectors',
   from: ['gateway'],
+  addressed: true,
 });
 
 /** Connects and reads the lists, within the source's start-up timeout. A failure is an observation too. */
@@ -75,6 +76,7 @@ export const probeSource = defineMessage<ConnectionRef, Observation>({
   name: 'probe_source',
   service: 'connectors',
   from: ['registry'],
+  addressed: true,
 });
 
 export const pingConnectors = defineMessage<null>({ name: 'ping', service: 'connectors', from: ['gateway'] });
