@@ -1,5 +1,6 @@
 import { availableParallelism } from 'node:os';
 import { InvalidArgumentError, program } from 'commander';
+import { measureAudit } from './audit.js';
 import { measureFolder } from './folder.js';
 import { measureHuge } from './huge.js';
 import { measureIdle } from './idle.js';
@@ -31,7 +32,17 @@ const options = program
   .option(
     '-s, --scenarios <names>',
     'separated by commas',
-    ...someOf(['start', 'openapi', 'folder', 'huge', 'huge-id', 'idle', 'search', ...Object.keys(SCENARIOS)]),
+    ...someOf([
+      'start',
+      'openapi',
+      'folder',
+      'huge',
+      'huge-id',
+      'idle',
+      'search',
+      'audit',
+      ...Object.keys(SCENARIOS),
+    ]),
   )
   .option('--seconds <number>', 'the length of one round', positive, 1)
   .option('--rounds <number>', 'rounds for each figure, which is their median', positive, 3)
@@ -100,6 +111,8 @@ if (options.scenarios.includes('idle'))
   record('idle', '1,000 idle sessions with their streams', await measureIdle(options.targets, options));
 if (options.scenarios.includes('search'))
   record('search', 'search_tools over 10,000 tools', await measureSearch(options.targets, options));
+if (options.scenarios.includes('audit'))
+  record('audit', 'An audit log of a million records', await measureAudit(options.targets, options));
 for (const sourceName of Object.keys(SOURCES)) {
   const scenarios = options.scenarios.filter((name) => SCENARIOS[name]?.source === sourceName);
   if (scenarios.length > 0) await runOnSource(sourceName, scenarios);

@@ -21,6 +21,7 @@ const GOALS = [
     { scenario, figure: 'overSize', atMost: 6 },
   ]),
   { scenario: 'idle', figure: 'addedMb', atMost: 50 },
+  ...['chartsMs', 'filterMs'].map((figure) => ({ scenario: 'audit', figure, atMost: 1000 })),
   { scenario: 'search', figure: 'medianMs', atMost: 10 },
 ];
 
@@ -31,6 +32,8 @@ const HEADINGS = {
   readyMs: 'ready ms',
   idleMb: 'idle MB',
   peakMb: 'peak MB',
+  chartsMs: 'charts ms',
+  filterMs: 'filter ms',
   worstMs: 'worst ms',
   ripgrepMs: 'ripgrep ms',
   grepMs: 'grep ms',

@@ -35,6 +35,7 @@ export async function startSluice(flags, source, nodeFlags) {
     key: keys[0],
     keys,
     pids,
+    home,
     api,
     accessToken: () => (token ??= accessToken(ready.url, api)),
     readyMs,

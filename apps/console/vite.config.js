@@ -23,7 +23,12 @@ export default defineConfig({
   root: here('src'),
   logLevel: 'warn',
   plugins: [precompress],
-  resolve: { alias: { '@sluice/contracts': here('../../libs/contracts/src/index.ts') } },
+  resolve: {
+    alias: {
+      '@sluice/contracts': here('../../libs/contracts/src/index.ts'),
+      'csv-stringify/sync': 'csv-stringify/browser/esm/sync',
+    },
+  },
   build: {
     outDir: here('../../dist/console'),
     emptyOutDir: true,

@@ -4,15 +4,6 @@ import { durationInSeconds } from '../input/values.ts';
 
 const ISO_TIME = /^(\d{4}-\d\d-\d\d)([T ]\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d:\d\d)?)?$/;
 
-export interface AuditFilters {
-  agent?: string;
-  source?: string;
-  tool?: string;
-  outcome?: Outcome;
-  since?: string;
-  until?: string;
-}
-
 export function withFilters(command: Command): Command {
   return command
     .option('--agent <name>', "only this agent's records, and the decisions on its calls")

@@ -1,5 +1,9 @@
+import { once } from 'node:events';
 import {
+  type AuditFilters,
   type AuditRecord,
+  exportAudit,
+  type ExportFormat,
   getAuditRetention,
   listAudit,
   type Outcome,
@@ -13,8 +17,7 @@ import { print, printList } from '../output/print.ts';
 import { withProgress } from '../output/progress.ts';
 import { localTime, paint, type Tone } from '../output/style.ts';
 import { connect } from '../server/connection.ts';
-import { type ExportFormat, writeExport } from './audit-export.ts';
-import { type AuditFilters, withFilters } from './audit-filters.ts';
+import { withFilters } from './audit-filters.ts';
 
 const TONES: Partial<Record<Outcome, Tone>> = { ok: 'green', error: 'red' };
 
@@ -69,7 +72,9 @@ async function exportAll(
   command: Command,
 ): Promise<void> {
   const { client } = await connect(command);
-  await writeExport(client.pages(listAudit, { ...filters, order: 'oldest' }), format);
+  for await (const { text } of exportAudit(client, filters, format)) {
+    if (!process.stdout.write(text)) await once(process.stdout, 'drain');
+  }
 }
 
 async function verify(_flags: object, command: Command): Promise<void> {

@@ -4,6 +4,7 @@ import {
   appendAudit,
   type AuditRecord,
   type AuditRetention,
+  type AuditSummary,
   type AuditVerdict,
   getAuditRetention,
   type InputOf,
@@ -11,10 +12,12 @@ import {
   type Page,
   setAuditRetention,
   SluiceError,
+  summarizeAudit,
   verifyAudit,
 } from '@sluice/contracts';
 import { log } from '@sluice/runtime';
 import { AuditReader } from './audit-reader.ts';
+import { AuditSummarizer } from './audit-summarizer.ts';
 import { AuditVerifier } from './audit-verifier.ts';
 import { Retention } from './retention.ts';
 import { AuditWriter } from './audit-writer.ts';
@@ -23,6 +26,7 @@ import { AuditWriter } from './audit-writer.ts';
 export class AuditController {
   constructor(
     private readonly reader: AuditReader,
+    private readonly summarizer: AuditSummarizer,
     private readonly writer: AuditWriter,
     private readonly verifier: AuditVerifier,
     private readonly retention: Retention,
@@ -39,6 +43,11 @@ export class AuditController {
   @Handles(listAudit)
   list({ caller, input }: InputOf<typeof listAudit>): Promise<Page<AuditRecord>> {
     return this.reader.list(caller, input);
+  }
+
+  @Handles(summarizeAudit)
+  summarize({ caller, input }: InputOf<typeof summarizeAudit>): Promise<AuditSummary> {
+    return this.summarizer.summarize(caller.workspace, input);
   }
 
   @Handles(verifyAudit)

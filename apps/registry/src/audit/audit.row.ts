@@ -42,3 +42,15 @@ export class AuditBaseRow {
   @Column('bigint', { nullable: true }) keepSeconds!: number | null;
   @Column('text') seal!: string;
 }
+
+/** What a whole stretch of the log holds, in brief. It can be made again from the records at any time. */
+@Entity('audit_digests')
+export class AuditDigestRow {
+  @PrimaryColumn('text') workspace!: string;
+  @PrimaryColumn('bigint') stretch!: number;
+  @Column('text') earliest!: string;
+  @Column('text') latest!: string;
+  @Column('text') spanSeal!: string;
+  @Column('text') talliesSeal!: string;
+  @Column('text') tallies!: string;
+}

@@ -52,6 +52,11 @@ export class Chain {
     return this.keyed('base:', `${seq} ${link} ${keepSeconds}`);
   }
 
+  /** Vouches for a part of a digest, so that no altered one can keep records out of a search. */
+  sealDigest(stretch: number, part: 'span' | 'tallies', text: string): string {
+    return this.keyed(`${part}:`, `${stretch} ${text}`);
+  }
+
   // Cut to half its length, a hash cannot be extended, so a key in front makes a sound MAC. It costs a third of
   // Node's HMAC.
   private keyed(purpose: string, text: string): string {

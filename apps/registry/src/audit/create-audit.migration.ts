@@ -39,4 +39,19 @@ export const createAudit = defineMigration('CreateAudit1798848000000', async (ru
   await runner.createTable(
     new Table({ name: 'audit_bases', columns: columns({ ...position, keepSeconds: 'bigint?' }) }),
   );
+  await runner.createTable(
+    new Table({
+      name: 'audit_digests',
+      columns: columns({
+        workspace: 'text key',
+        stretch: 'bigint key',
+        earliest: 'text',
+        latest: 'text',
+        spanSeal: 'text',
+        talliesSeal: 'text',
+        // Last, so that SQLite reads the others without touching its pages.
+        tallies: 'text',
+      }),
+    }),
+  );
 });

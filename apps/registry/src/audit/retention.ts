@@ -4,9 +4,10 @@ import { type AuditRetention, SluiceError } from '@sluice/contracts';
 import { Database } from '@sluice/database';
 import { log } from '@sluice/runtime';
 import { type EntityManager, IsNull, LessThanOrEqual, Not } from 'typeorm';
-import { AuditBaseRow, AuditRow } from './audit.row.ts';
+import { AuditBaseRow, AuditDigestRow, AuditRow } from './audit.row.ts';
 import type { Chain } from './chain.ts';
 import { Chains } from './chains.ts';
+import { stretchOf } from './stretches.ts';
 import { type Base, checkNext, readBase } from './walk-chain.ts';
 
 const SWEEP_MS = 3_600_000;
@@ -72,6 +73,7 @@ async function pruneSome(manager: EntityManager, chain: Chain, workspace: string
   const last = records[(kept === -1 ? records.length : kept) - 1];
   if (!last) return false;
   await manager.delete(AuditRow, { workspace, seq: LessThanOrEqual(last.seq) });
+  await manager.delete(AuditDigestRow, { workspace, stretch: LessThanOrEqual(stretchOf(last.seq)) });
   await saveBase(manager, chain, workspace, { ...base, seq: last.seq, link: last.link });
   return true;
 }

@@ -27,6 +27,16 @@ export const AuditRecord = z.object({
 });
 export type AuditRecord = z.output<typeof AuditRecord>;
 
+export const AuditFilters = z.strictObject({
+  agent: z.string().max(256).optional(),
+  source: z.string().max(256).optional(),
+  tool: z.string().max(256).optional(),
+  outcome: Outcome.optional(),
+  since: Time.optional().describe('From this time on.'),
+  until: Time.optional().describe('Before this time.'),
+});
+export type AuditFilters = z.output<typeof AuditFilters>;
+
 export const listAudit = defineOperation({
   name: 'list_audit',
   summary: 'Read the audit log. A filtered page may be short, or empty, and still have a nextCursor.',
@@ -39,15 +49,59 @@ export const listAudit = defineOperation({
       .regex(/^\d{1,15}$/, 'Give the nextCursor of the page before')
       .optional(),
     order: z.enum(['newest', 'oldest']).default('newest'),
-    agent: z.string().max(256).optional(),
-    source: z.string().max(256).optional(),
-    tool: z.string().max(256).optional(),
-    outcome: Outcome.optional(),
-    since: Time.optional().describe('From this time on.'),
-    until: Time.optional().describe('Before this time.'),
+    ...AuditFilters.shape,
   }),
   output: pageSchema(AuditRecord),
   errors: [],
+});
+
+export const CallFigures = z.object({
+  calls: z.int(),
+  errors: z.int().describe('Calls whose outcome is error or outcome_unknown.'),
+  refused: z.int(),
+  medianMs: z
+    .int()
+    .nullable()
+    .describe('Of the calls that ran, to two significant digits. Null if none did.'),
+  p95Ms: z.int().nullable().describe('The 95th percentile, in the same way.'),
+});
+export type CallFigures = z.output<typeof CallFigures>;
+
+const NamedFigures = CallFigures.extend({ name: z.string().nullable() });
+export type NamedFigures = z.output<typeof NamedFigures>;
+
+export const AuditSummary = z.object({
+  total: CallFigures,
+  steps: z.array(CallFigures.extend({ start: Time })),
+  sources: z
+    .array(NamedFigures)
+    .describe('Busiest first. Null stands for calls with no source, and for names past 5,000.'),
+  agents: z.array(NamedFigures).describe('Busiest first. Null stands for people who tried a tool.'),
+});
+export type AuditSummary = z.output<typeof AuditSummary>;
+
+export const MAX_SUMMARY_STEPS = 500;
+
+export const summarizeAudit = defineOperation({
+  name: 'summarize_audit',
+  summary:
+    'Count the calls in the audit log, with their errors and latency: over time, by source and by agent.',
+  service: 'registry',
+  http: 'GET /workspaces/:workspace/audit/summary',
+  access: 'admin',
+  input: AuditFilters.extend({
+    since: Time.optional().describe('Rounded down to a whole minute. By default, a day before the end.'),
+    until: Time.optional().describe('Rounded up to a whole minute. By default, now.'),
+    stepMinutes: z.coerce
+      .number<number>()
+      .int()
+      .min(1)
+      .max(1e9)
+      .default(60)
+      .describe(`The period may have ${MAX_SUMMARY_STEPS} steps at most.`),
+  }),
+  output: AuditSummary,
+  errors: ['timeout'],
 });
 
 export const AuditVerdict = z.object({

@@ -1,0 +1,93 @@
+import { join } from 'node:path';
+import Sqlite from 'better-sqlite3';
+import { legacyClient, withConnection } from './clients.js';
+import { onNewInstalls, sum } from './measure.js';
+import { cpuMicroseconds } from './processes.js';
+import { SOURCES } from './targets.js';
+
+const RECORDS = 1_000_000;
+const DAYS = 30;
+const FILTERS = [
+  '',
+  'agent=agent-7',
+  'tool=tool_77',
+  'outcome=started',
+  'source=nowhere',
+  // Each is in every part of the log, and they never meet.
+  'source=source-1&agent=agent-2&outcome=held',
+  'source=source-1&tool=tool_2',
+];
+
+/**
+ * The hardest case for digests: 200 sources, 10,000 tools and 50 agents so evenly mixed that no two records of a
+ * minute are alike. The records are written past Sluice, so this log does not verify.
+ */
+function fillLog(home) {
+  const database = new Sqlite(join(home, 'data/audit.sqlite'));
+  const before = database.prepare('SELECT seq FROM audit_heads').pluck().get();
+  database.exec(`
+    WITH RECURSIVE numbers(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM numbers WHERE n < ${RECORDS})
+    INSERT INTO audit_records
+      (workspace, seq, time, kind, agent, person, credentialId, source, tool, outcome, durationMs, argumentsHash, link)
+    SELECT 'default', ${before} + n,
+      strftime('%Y-%m-%dT%H:%M:%fZ', 'now', -((${RECORDS} - n) * ${DAYS * 86_400} / ${RECORDS}) || ' seconds'),
+      'call', 'agent-' || (n * 7 % 50), 'owner', hex(randomblob(11)), 'source-' || (n * 7919 % 200),
+      'tool_' || (n * 7919 % 10000), CASE n % 23 WHEN 0 THEN 'error' WHEN 1 THEN 'held' ELSE 'ok' END,
+      abs(random() % 2000), hex(randomblob(11)), hex(randomblob(11))
+    FROM numbers;
+    UPDATE audit_heads SET seq = seq + ${RECORDS}`);
+  database.close();
+}
+
+async function timed(work) {
+  const started = performance.now();
+  await work();
+  return performance.now() - started;
+}
+
+async function timeQueries(server) {
+  fillLog(server.home);
+  const daysAgo = (days) => new Date(Date.now() - days * 86_400_000).toISOString();
+  const charts = (filter) =>
+    server.api(`audit/summary?since=${daysAgo(DAYS + 1)}&stepMinutes=1440&${filter}`);
+  const readyMs = await timed(async () => {
+    // No digest exists yet. What one try has made, the next one uses.
+    const again = (error) =>
+      error.message.includes('"timeout"') ? charts('').catch(again) : Promise.reject(error);
+    const { total } = await charts('').catch(again);
+    if (total.calls !== RECORDS) throw new Error(`${total.calls} calls were counted`);
+  });
+  const firstPage = async (filter) => {
+    const { items, nextCursor } = await server.api(`audit?limit=50&${filter}`);
+    if (items.length < 50 && nextCursor) throw new Error(`the search for ${filter} did not end`);
+  };
+
+  const cpuSoFar = () => sum(Object.values(server.pids).map(cpuMicroseconds));
+  const cpuBefore = cpuSoFar();
+  let [chartsMs, filterMs, worstMs] = [0, 0, 0];
+  for (const filter of FILTERS) chartsMs = Math.max(chartsMs, await timed(() => charts(filter)));
+  const cpuUs = (cpuSoFar() - cpuBefore) / FILTERS.length;
+  for (const filter of [...FILTERS, `until=${daysAgo(DAYS - 1)}`])
+    filterMs = Math.max(filterMs, await timed(() => firstPage(filter)));
+
+  const client = await legacyClient(server);
+  await withConnection(server, async (connection) => {
+    const call = () => client.call(connection, '{"text":"hello"}', 'echo');
+    await call();
+    const queries = { running: true };
+    const both = Promise.all([charts(''), firstPage(FILTERS.at(-1))]).finally(
+      () => (queries.running = false),
+    );
+    while (queries.running) worstMs = Math.max(worstMs, await timed(call));
+    await both;
+  });
+  return { readyMs, cpuUs, chartsMs, filterMs, worstMs };
+}
+
+/**
+ * The time to digest the whole log; the slowest charts of all of it, and their CPU time; the slowest first page of
+ * a filter; and the slowest call made while both are asked for.
+ */
+export function measureAudit(targets, { rounds }) {
+  return onNewInstalls(targets, rounds, SOURCES.stdio(), timeQueries);
+}
