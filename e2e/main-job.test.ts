@@ -5,7 +5,7 @@ import {
   Actor,
   CLIENTS,
   connect,
-  inBothModes,
+  inEveryMode,
   projectFile,
   refusal,
   remoteSource,
@@ -19,7 +19,7 @@ const officialServer = (name) => [
   projectFile(`node_modules/@modelcontextprotocol/server-${name}/dist/index.js`),
 ];
 
-inBothModes((sluice) => {
+inEveryMode((sluice) => {
   let folder, tracker, reader, worker;
 
   const json = async (command) => JSON.parse(await sluice.succeed(`${command} --json`));

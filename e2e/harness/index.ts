@@ -14,4 +14,7 @@ export * from './sign-in-provider.ts';
 export * from './sign-ins.ts';
 export * from './sluice.ts';
 export * from './source.ts';
+export * from './storage.ts';
+export * from './team/member.ts';
+export * from './team/team.ts';
 export * from './webhook-receiver.ts';

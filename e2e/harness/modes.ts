@@ -1,7 +1,10 @@
 import { afterAll, beforeAll, describe, expect, test } from '@jest/globals';
-import { cleanUp, describeWithNats } from '@sluice/testing';
+import { cleanUp, describeWithNats, describeWithPostgres } from '@sluice/testing';
 import type { Variables } from './program.ts';
 import { type Mode, Sluice } from './sluice.ts';
+import type { Replicas } from './team/team.ts';
+
+const MAX_START_MS = 180_000;
 
 type Suite = (sluice: Sluice) => void;
 
@@ -11,15 +14,28 @@ export function inBothModes(suite: Suite, env: Variables = {}): void {
   describeWithNats('split over NATS', suiteIn('split', suite, env));
 }
 
+/** Runs `suite` against replicas on NATS and PostgreSQL, which `sluice.team` can stop and start. */
+export function asTeam(suite: Suite, env: Variables = {}, replicas?: Replicas): void {
+  describeWithNats('as a team', () =>
+    describeWithPostgres('on PostgreSQL', suiteIn('team', suite, env, replicas)),
+  );
+}
+
+/** For the core suites: in one process, split, and as a team. */
+export function inEveryMode(suite: Suite, env: Variables = {}): void {
+  inBothModes(suite, env);
+  asTeam(suite, env);
+}
+
 /** For what the bus has no part in. */
 export function inOneProcess(suite: Suite, env: Variables = {}): void {
   describe('in one process', suiteIn('embedded', suite, env));
 }
 
-function suiteIn(mode: Mode, suite: Suite, env: Variables): () => void {
+function suiteIn(mode: Mode, suite: Suite, env: Variables, replicas?: Replicas): () => void {
   return () => {
-    const sluice = new Sluice(mode, env);
-    beforeAll(() => sluice.start());
+    const sluice = new Sluice(mode, env, replicas);
+    beforeAll(() => sluice.start(), MAX_START_MS);
     afterAll(cleanUp);
     suite(sluice);
     test('nothing unforeseen was logged', () => {

@@ -1,13 +1,15 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { ServiceName } from '@sluice/contracts';
 import { temporaryFolder } from '@sluice/testing';
 import { Actor } from './actor.ts';
 import { trustedCertificate } from './certificates.ts';
 import { http, type HttpOptions, type HttpReply } from './http.ts';
 import { type Ended, Program, type Variables } from './program.ts';
+import { type Replicas, Team } from './team/team.ts';
 
-export type Mode = 'embedded' | 'split';
+export type Mode = 'embedded' | 'split' | 'team';
 
 interface ServerFile {
   url: string;
@@ -20,13 +22,17 @@ export class Sluice {
   url = '';
   /** The server's process and, when it is split, each service's and the broker's. */
   pids: number[] = [];
+  /** Of a team, the gateway that started last. */
   server: Program | undefined;
+  /** In team mode, from the first start on. */
+  team: Team | undefined;
   private readonly programs: Program[] = [];
   private folder: string | undefined;
 
   constructor(
     readonly mode: Mode,
     private readonly env: Variables = {},
+    private readonly replicas?: Replicas,
   ) {}
 
   /** Sluice itself creates it. */
@@ -47,7 +53,9 @@ export class Sluice {
   async start(env: Variables = {}, flags: string[] = []): Promise<void> {
     const authorities = join(this.userFolder, 'authorities.pem');
     writeFileSync(authorities, (await trustedCertificate()).cert);
-    const server = this.spawnServer(['--port', '0', ...flags], { NODE_EXTRA_CA_CERTS: authorities, ...env });
+    env = { NODE_EXTRA_CA_CERTS: authorities, ...env };
+    if (this.mode === 'team') return this.startTeam(env, flags);
+    const server = this.spawnServer(['--port', '0', ...flags], env);
     this.server = server;
     for (; server.running; await sleep(25)) {
       const file = this.readServerFile();
@@ -60,11 +68,12 @@ export class Sluice {
   }
 
   async stop(signal?: NodeJS.Signals): Promise<void> {
-    await this.server?.stop(signal);
+    await (this.team ?? this.server)?.stop(signal);
   }
 
   /** Kills every service at once, as a power cut would. */
   async crash(): Promise<void> {
+    if (this.team) return this.team.crash();
     for (const pid of this.pids.toReversed()) process.kill(pid, 'SIGKILL');
     await this.stop('SIGKILL');
   }
@@ -75,8 +84,9 @@ export class Sluice {
     return program;
   }
 
-  /** `sluice start` in this install's mode. */
-  spawnServer(flags: string[], env: Variables = {}): Program {
+  /** `sluice start` in this install's mode. To a team that has been started, it adds a `service`. */
+  spawnServer(flags: string[], env: Variables = {}, service: ServiceName = 'gateway'): Program {
+    if (this.mode === 'team') return this.team!.spawn(service, flags, { ...this.env, ...env });
     return this.spawn(['start', ...(this.mode === 'split' ? ['--split'] : []), ...flags], {
       ...this.env,
       ...env,
@@ -97,6 +107,13 @@ export class Sluice {
 
   http(path: string, options?: HttpOptions): Promise<HttpReply> {
     return http(new URL(path, this.url), options);
+  }
+
+  private async startTeam(env: Variables, flags: string[]): Promise<void> {
+    this.team ??= await Team.create(this, this.replicas);
+    this.url = await this.team.start({ ...this.env, ...env }, flags);
+    this.server = this.team.members.at(-1)!.program;
+    this.pids = this.team.members.map(({ pid }) => pid);
   }
 
   private get userFolder(): string {
