@@ -137,6 +137,7 @@ const exampleInputs = (keyId, { approvals = [], webhook } = {}) => ({
   verify_audit: {},
   set_audit_retention: { keepSeconds: 86_400 },
   get_audit_retention: {},
+  rotate_vault: {},
 });
 
 const signingIn = (name, link) => ({

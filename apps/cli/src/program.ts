@@ -22,6 +22,7 @@ import { addMcpCommands } from './sources/mcp.commands.ts';
 import { addSourceCommands } from './sources/source.commands.ts';
 import { addStartCommand } from './start/start.command.ts';
 import { addToolCommands } from './tools/tool.commands.ts';
+import { addVaultCommands } from './vault/vault.commands.ts';
 
 const FIRST_STEPS = `
 First steps:
@@ -63,6 +64,7 @@ export function createProgram(): Command {
   addExplainCommand(program);
   addAuditCommands(program);
   addConnectCommand(program);
+  addVaultCommands(program);
   pointToHelp(program, 'sluice');
   return program;
 }

@@ -1,6 +1,7 @@
 export * from './access/access.messages.ts';
 export * from './access/access.operations.ts';
 export * from './access/caller.ts';
+export * from './access/runs-install.ts';
 export * from './approvals/approval.messages.ts';
 export * from './approvals/approval.operations.ts';
 export * from './approvals/webhook.messages.ts';
@@ -73,6 +74,7 @@ export * from './surfaces/mcp-tool.ts';
 export * from './surfaces/openapi.ts';
 export * from './surfaces/operations.ts';
 export * from './tools/tool.operations.ts';
+export * from './vault/vault.operations.ts';
 export * from './routes/api-path.ts';
 export * from './routes/api-request.ts';
 export { isReservedHeader } from './routes/overrides.ts';

@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { Bus } from '@sluice/bus';
 import {
+  assertRunsInstall,
   type Caller,
   DEFAULT_WORKSPACE,
   deleteSecrets,
@@ -23,6 +24,7 @@ import type { RelyingParty } from './relying-party.ts';
 import { SSO_ID, SsoRow } from './sso.row.ts';
 
 const DISCOVERY_KEPT_MS = 600_000;
+const ACT = 'manages single sign-on';
 
 type Registration = Pick<SsoRow, 'issuer' | 'clientId'>;
 
@@ -42,7 +44,7 @@ export class SsoSettings {
   }
 
   async show(caller: Caller, publicUrl: string): Promise<SsoView> {
-    assertRunsInstall(caller);
+    assertRunsInstall(caller, ACT);
     const row = await this.find();
     const provider = row && {
       issuer: row.issuer,
@@ -55,7 +57,7 @@ export class SsoSettings {
 
   /** A provider that does not answer changes nothing. */
   async set({ caller, input, publicUrl }: InputOf<typeof setSso>): Promise<SsoView> {
-    assertRunsInstall(caller);
+    assertRunsInstall(caller, ACT);
     const { issuer, clientId, clientSecret, domains } = input;
     const row = { id: SSO_ID, issuer, clientId, domains: [...new Set(domains)], workspace: caller.workspace };
     await discover(row, clientSecret, publicUrl);
@@ -65,7 +67,7 @@ export class SsoSettings {
   }
 
   async clear(caller: Caller, publicUrl: string): Promise<SsoView> {
-    assertRunsInstall(caller);
+    assertRunsInstall(caller, ACT);
     await this.revision.change(async (manager) => {
       await manager.delete(SsoRow, { id: SSO_ID });
       const people = await manager.findBy(PersonRow, { passwordHash: IsNull() });
@@ -89,11 +91,6 @@ export class SsoSettings {
 async function discover(row: Registration, clientSecret: string, publicUrl: string): Promise<RelyingParty> {
   const { RelyingParty } = await import('./relying-party.ts');
   return RelyingParty.discover(row, clientSecret, redirectUriAt(publicUrl));
-}
-
-function assertRunsInstall({ workspaces = [] }: Caller): void {
-  if (workspaces.some(({ slug, role }) => slug === DEFAULT_WORKSPACE && role === 'admin')) return;
-  throw new SluiceError('forbidden', `Only an admin of "${DEFAULT_WORKSPACE}" manages single sign-on.`);
 }
 
 function redirectUriAt(publicUrl: string): string {

@@ -112,6 +112,7 @@ export class SourceWriter {
     );
     if (affected === 0) return this.change(workspace, slug, edit);
     this.bus.announce(sourceRetired, handleOf(before));
+    await this.secrets.forgetReplaced(before, after, secrets);
     return after;
   }
 

@@ -4,6 +4,7 @@ import { Column, Entity, PrimaryColumn } from 'typeorm';
 export class WorkspaceKeyRow {
   @PrimaryColumn('text') workspace!: string;
   @PrimaryColumn('integer') version!: number;
-  /** The key, sealed with the root key. */
+  @Column('text') rootKeyId!: string;
+  /** The key, sealed with that root key. */
   @Column('text') sealed!: string;
 }

@@ -3,6 +3,7 @@ import { Database } from '@sluice/database';
 import { Settings, sha256 } from '@sluice/runtime';
 import { cleanUp, temporaryFolder } from '@sluice/testing';
 import { Keyring } from '../keys/keyring.ts';
+import { RootKeys } from '../keys/root-keys.ts';
 import { schema } from '../storage/schema.ts';
 import { SecretRow } from './secret.row.ts';
 import { SecretStore } from './secret.store.ts';
@@ -19,7 +20,7 @@ let store;
 beforeAll(async () => {
   const settings = new Settings({ host: '127.0.0.1', port: 0 }, { SLUICE_HOME: temporaryFolder() });
   database = await Database.open(schema, settings.dataFolder);
-  const keyring = new Keyring(database, settings);
+  const keyring = new Keyring(database, new RootKeys(settings));
   await keyring.onModuleInit();
   store = new SecretStore(database, keyring);
   await store.store(BINDING, { token: 'pässword' });

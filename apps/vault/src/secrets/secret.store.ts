@@ -3,10 +3,12 @@ import { Injectable } from '@nestjs/common';
 import type { SecretBinding, Secrets } from '@sluice/contracts';
 import { Database } from '@sluice/database';
 import { sha256 } from '@sluice/runtime';
-import { type EntityManager, Not } from 'typeorm';
-import { Keyring } from '../keys/keyring.ts';
+import { type EntityManager, In, LessThan, Not } from 'typeorm';
+import { Keyring, type WorkspaceKey } from '../keys/keyring.ts';
 import { type Context, seal, unseal } from '../keys/seal.ts';
 import { SecretRow } from './secret.row.ts';
+
+const RESEALED_AT_ONCE = 100;
 
 type Place = Pick<SecretRow, 'workspace' | 'sourceId' | 'ownerId' | 'destinationHash'>;
 
@@ -28,10 +30,9 @@ export class SecretStore {
   swap(binding: SecretBinding, expected: Secrets, secrets: Secrets): Promise<boolean> {
     const place = placeOf(binding);
     return this.database.write(async (manager) => {
-      // Locks the rows, so that of two replicas one sees what the other stored.
-      const { affected } = await manager.update(SecretRow, place, { destinationHash: place.destinationHash });
       const stored = await this.get(manager, place);
-      if (!affected || Object.entries(expected).some(([name, value]) => (stored[name] ?? '') !== value))
+      const isGone = Object.keys(stored).length === 0;
+      if (isGone || Object.entries(expected).some(([name, value]) => (stored[name] ?? '') !== value))
         return false;
       await this.put(manager, place, secrets);
       return true;
@@ -46,6 +47,12 @@ export class SecretStore {
   /** Leaves the sign-ins to auth, which revokes them first. */
   async delete(workspace: string, sourceId: string): Promise<void> {
     await this.database.write((manager) => manager.delete(SecretRow, { workspace, sourceId, ownerId: '' }));
+  }
+
+  async deleteNamed(binding: SecretBinding, names: string[]): Promise<void> {
+    await this.database.write((manager) =>
+      manager.delete(SecretRow, { ...placeOf(binding), name: In(names) }),
+    );
   }
 
   async deleteOwned(workspace: string, sourceId: string, owner?: string): Promise<void> {
@@ -65,23 +72,51 @@ export class SecretStore {
     });
   }
 
+  /** Moves a few secrets from keys older than `version` to the newest. Returns how many. */
+  resealSome(workspace: string, version: number): Promise<number> {
+    return this.database.write(async (manager) => {
+      const where = { workspace, keyVersion: LessThan(version) };
+      const rows = await manager.find(SecretRow, { where, take: RESEALED_AT_ONCE });
+      const key = await this.keyring.newest(manager, workspace);
+      for (const [row, value] of await this.opened(manager, rows))
+        await save(manager, key, row, row.name, value);
+      return rows.length;
+    });
+  }
+
   private async put(manager: EntityManager, place: Place, secrets: Secrets): Promise<void> {
     const key = await this.keyring.newest(manager, place.workspace);
-    for (const [name, value] of Object.entries(secrets)) {
-      const sealed = await seal(key.bytes, Buffer.from(value), contextOf(place, name));
-      const row: SecretRow = { ...place, name, keyVersion: key.version, sealed };
-      await manager.upsert(SecretRow, row, ['workspace', 'sourceId', 'ownerId', 'name']);
-    }
+    for (const [name, value] of Object.entries(secrets)) await save(manager, key, place, name, value);
   }
 
   private async get(manager: EntityManager, place: Place): Promise<Secrets> {
-    const secrets: [string, string][] = [];
-    for (const { name, keyVersion, sealed } of await manager.findBy(SecretRow, place)) {
-      const key = await this.keyring.byVersion(manager, place.workspace, keyVersion);
-      secrets.push([name, Buffer.from(await unseal(key.bytes, sealed, contextOf(place, name))).toString()]);
-    }
-    return Object.fromEntries(secrets);
+    const opened = await this.opened(manager, await manager.findBy(SecretRow, place));
+    return Object.fromEntries(opened.map(([{ name }, value]) => [name, value]));
   }
+
+  /** The rows are of one workspace. */
+  private async opened(manager: EntityManager, rows: SecretRow[]): Promise<[SecretRow, string][]> {
+    const keys: Record<number, WorkspaceKey> = {};
+    const opened: [SecretRow, string][] = [];
+    for (const row of rows) {
+      const { workspace, keyVersion, sealed, name } = row;
+      const key = (keys[keyVersion] ??= await this.keyring.byVersion(manager, workspace, keyVersion));
+      opened.push([row, Buffer.from(await unseal(key.bytes, sealed, contextOf(row, name))).toString()]);
+    }
+    return opened;
+  }
+}
+
+async function save(
+  manager: EntityManager,
+  key: WorkspaceKey,
+  place: Place,
+  name: string,
+  value: string,
+): Promise<void> {
+  const sealed = await seal(key.bytes, Buffer.from(value), contextOf(place, name));
+  const row: SecretRow = { ...place, name, keyVersion: key.version, sealed };
+  await manager.upsert(SecretRow, row, ['workspace', 'sourceId', 'ownerId', 'destinationHash', 'name']);
 }
 
 function placeOf({ workspace, sourceId, ownerId, destination }: SecretBinding): Place {

@@ -1,6 +1,7 @@
 import { Controller } from '@nestjs/common';
 import { Handles } from '@sluice/bus';
 import {
+  deleteNamedSecrets,
   deleteOwnedSecrets,
   deleteSecrets,
   getAuditKey,
@@ -51,6 +52,11 @@ export class SecretsController {
   @Handles(deleteSecrets)
   delete({ workspace, sourceId }: InputOf<typeof deleteSecrets>): Promise<void> {
     return this.secrets.delete(workspace, sourceId);
+  }
+
+  @Handles(deleteNamedSecrets)
+  deleteNamed({ names, ...binding }: InputOf<typeof deleteNamedSecrets>): Promise<void> {
+    return this.secrets.deleteNamed({ ...binding, ownerId: null }, names);
   }
 
   @Handles(pingVault)

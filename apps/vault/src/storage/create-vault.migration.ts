@@ -5,7 +5,13 @@ export const createVault = defineMigration('CreateVault1798848000000', async (ru
   await runner.createTable(
     new Table({
       name: 'vault_keys',
-      columns: columns({ workspace: 'text key', version: 'integer key', sealed: 'text' }),
+      columns: columns({ workspace: 'text key', version: 'integer key', rootKeyId: 'text', sealed: 'text' }),
+    }),
+  );
+  await runner.createTable(
+    new Table({
+      name: 'vault_replicas',
+      columns: columns({ address: 'text key' }),
     }),
   );
   await runner.createTable(
@@ -15,11 +21,12 @@ export const createVault = defineMigration('CreateVault1798848000000', async (ru
         workspace: 'text key',
         sourceId: 'text key',
         ownerId: 'text key',
+        destinationHash: 'text key',
         name: 'text key',
-        destinationHash: 'text',
         keyVersion: 'integer',
         sealed: 'text',
       }),
+      indices: [{ name: 'vault_secrets_by_key', columnNames: ['workspace', 'keyVersion'] }],
     }),
   );
 });

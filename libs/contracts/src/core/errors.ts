@@ -65,6 +65,7 @@ export const ERRORS = {
   version_conflict: { status: 409, title: 'The file has changed since that version' },
   file_exists: { status: 409, title: 'A file has that path already' },
   library_not_empty: { status: 409, title: 'The library still holds files' },
+  root_key_not_shared: { status: 409, title: 'A vault replica lacks the new root key' },
   audit_broken: { status: 409, title: 'The audit log does not verify' },
   request_too_large: { status: 413, title: 'The request is too large' },
   file_too_large: { status: 413, title: 'The library file would be too large' },

@@ -43,6 +43,13 @@ export const deleteSecrets = defineMessage<{ workspace: string; sourceId: string
   from: ['registry', 'auth'],
 });
 
+/** For the secrets that were given again for another destination. */
+export const deleteNamedSecrets = defineMessage<SecretBinding & { names: string[] }>({
+  name: 'delete_named_secrets',
+  service: 'vault',
+  from: ['registry'],
+});
+
 /** The key of a workspace's audit hashes. It stays the same for the workspace's whole life. */
 export const getAuditKey = defineMessage<{ workspace: string }, string>({
   name: 'get_audit_key',
@@ -51,3 +58,11 @@ export const getAuditKey = defineMessage<{ workspace: string }, string>({
 });
 
 export const pingVault = defineMessage<null>({ name: 'ping', service: 'vault', from: ['connectors'] });
+
+/** Whether one replica has this root key, and how an operator finds that replica. */
+export const checkRootKey = defineMessage<{ keyId: string }, { hasKey: boolean; replica: string }>({
+  name: 'check_root_key',
+  service: 'vault',
+  from: ['vault'],
+  addressed: true,
+});

@@ -17,6 +17,7 @@ import * as sourceSignIns from '../sign-ins/source-sign-in.operations.ts';
 import * as sources from '../sources/source.operations.ts';
 import * as search from '../tools/search.operations.ts';
 import * as tools from '../tools/tool.operations.ts';
+import * as vault from '../vault/vault.operations.ts';
 
 /** Every operation that a `*.operations.ts` file exports. All public surfaces are made from this list. */
 export const OPERATIONS: readonly Operation[] = [
@@ -38,6 +39,7 @@ export const OPERATIONS: readonly Operation[] = [
   profiles,
   signIn,
   audit,
+  vault,
 ]
   .flatMap((file): unknown[] => Object.values(file))
   .filter((value): value is Operation => typeof value === 'object' && 'http' in value!);

@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { Bus } from '@sluice/bus';
 import {
+  deleteNamedSecrets,
   deleteSecrets,
   destinationOf,
   getSecretNames,
@@ -47,6 +48,17 @@ export class SourceSecrets {
       `A change of ${variables.join(', ')} can send the stored secrets to another place, so nothing was saved. ` +
         `Give ${stored.join(', ')} again in the same change, as with: sluice mcp update NAME --env KEY --env KEY`,
     );
+  }
+
+  /** Once a move is committed, the secrets that were given again are of no use at the old destination. */
+  async forgetReplaced(before: Holder, after: Holder, given: Secrets): Promise<void> {
+    const names = Object.keys(given);
+    if (names.length === 0 || destinationOf(before.config) === destinationOf(after.config)) return;
+    await this.bus
+      .request(deleteNamedSecrets, { ...bindingOf(before), names })
+      .catch((error: unknown) =>
+        log.warn({ err: error, sourceId: before.id }, 'replaced secrets were not deleted'),
+      );
   }
 
   /** If the vault is away they stay sealed to an id that no source will have again. */
