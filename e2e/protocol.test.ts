@@ -3,6 +3,7 @@ import { Client } from '@modelcontextprotocol/client';
 import { CreateMessageRequestSchema, ElicitRequestSchema } from '@modelcontextprotocol/sdk/types.js';
 import { setGuide } from '@sluice/contracts';
 import { connect, eventually, inBothModes } from './harness/index.ts';
+import { invite } from './harness/people.ts';
 import { localNotes, remoteOffer } from './harness/protocol-sources.ts';
 
 const [OLDER, NEWER] = ['SDK 1.32', 'SDK 2.6 at 2026-07-28'];
@@ -294,6 +295,21 @@ inBothModes((sluice) => {
     await talker.call(`${slug}__release`);
     await waiting;
     expect([bystander.asked, bystander.heard('message')]).toEqual([[], []]);
+  });
+
+  test('what a shared process logs after it has answered never reaches another person', async () => {
+    await sluice.owner.add('everyones', localNotes('legacy'), { shared: true });
+    const member = await invite(sluice.owner, 'neighbour', { role: 'admin' });
+    const talker = await attentive(agent, OLDER);
+    const bystander = await attentive(await member.agent('neighbours-agent', { role: 'operator' }), OLDER);
+    await talker.sdk.setLoggingLevel('debug');
+    await talker.call('everyones__mutter', { topic: 'first' });
+    await talker.call('everyones__release');
+    await eventually(() => expect(talker.heard('message')).toMatchObject([{ data: 'late first' }]));
+
+    await talker.call('everyones__mutter', { topic: 'secrets' });
+    await bystander.call('everyones__release');
+    expect(bystander.heard('message')).toEqual([]);
   });
 
   test('a client that cancels while it is asked stops the source', async () => {

@@ -17,6 +17,7 @@ const JOINED = new Set([
   'jose',
   'light-my-request',
   'pino',
+  'prom-client',
   'reflect-metadata',
   'rxjs',
   'typeorm',

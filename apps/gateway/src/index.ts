@@ -36,6 +36,7 @@ import { ResourceLocator } from './resources/resource-locator.ts';
 import { ResourceWatcher } from './resources/resource-watcher.ts';
 import { Resources } from './resources/resources.ts';
 import { Sessions } from './mcp/sessions.ts';
+import { MetricsRoutes } from './monitoring/metrics.routes.ts';
 import { OAuthRoutes } from './oauth/oauth.routes.ts';
 import { OwnOperations } from './operations/own-operations.ts';
 import { Operations } from './operations/operations.ts';
@@ -72,6 +73,7 @@ import { SourceTools } from './sources/source-tools.ts';
     McpMethods,
     PublicAddress,
     PublicRoutes,
+    MetricsRoutes,
     RestRoutes,
     IconRoutes,
     McpRoutes,

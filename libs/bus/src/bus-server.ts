@@ -4,7 +4,7 @@ import {
   Server,
   type WritePacket,
 } from '@nestjs/microservices';
-import { type Draining, log, toSluiceError } from '@sluice/runtime';
+import { type Draining, log, toSluiceError, tracing } from '@sluice/runtime';
 import type { BusContext } from './request.ts';
 
 export type Respond = (packet: WritePacket) => void;
@@ -31,9 +31,23 @@ export abstract class BusServer extends Server implements CustomTransportStrateg
     context: BusContext<unknown>,
     respond: Respond,
   ): void {
-    handler(input, context).then(
-      (response: unknown) => respond({ response: response ?? null, isDisposed: true }),
-      (error: unknown) => respond({ err: toSluiceError(error).toFailure(), isDisposed: true }),
+    const { origin } = context;
+    const { service, name } = handler.extras as { service: string; name: string };
+    const span = origin && tracing.startSpan?.(service, `${service} ${name}`, origin);
+    const end = (code?: string): void => {
+      span?.end({}, code);
+      if (origin) log.debug({ service, requestId: origin.requestId, code }, name);
+    };
+    handler(input, span ? { ...context, origin: span.origin } : context).then(
+      (response: unknown) => {
+        end();
+        respond({ response: response ?? null, isDisposed: true });
+      },
+      (thrown: unknown) => {
+        const error = toSluiceError(thrown, origin?.requestId);
+        end(error.code);
+        respond({ err: error.toFailure(), isDisposed: true });
+      },
     );
   }
 

@@ -1,6 +1,6 @@
 import { ClientProxy } from '@nestjs/microservices';
 import { type BusEvent, type Failure, type Message, type ServiceName, SluiceError } from '@sluice/contracts';
-import { type CancelSignal, log, newId } from '@sluice/runtime';
+import { type CancelSignal, log, newId, type Origin } from '@sluice/runtime';
 import { type BusRequest, NO_RESPONDERS } from './request.ts';
 import { eventPatternOf, patternOf } from './subjects.ts';
 
@@ -16,6 +16,7 @@ export interface RequestOptions<Update = never> {
   timeoutMs?: number;
   signal?: CancelSignal;
   onUpdate?: (update: Update) => void;
+  origin?: Origin;
 }
 
 /** No replica got the request, so it is safe to send elsewhere. */
@@ -40,7 +41,14 @@ export abstract class Bus extends ClientProxy {
   request<Input, Output, Update>(
     message: Message<Input, Output, Update>,
     input: NoInfer<Input>,
-    { to, once, timeoutMs = DEFAULT_TIMEOUT_MS, signal, onUpdate }: RequestOptions<NoInfer<Update>> = {},
+    {
+      to,
+      once,
+      timeoutMs = DEFAULT_TIMEOUT_MS,
+      signal,
+      onUpdate,
+      origin,
+    }: RequestOptions<NoInfer<Update>> = {},
   ): Promise<Output> {
     const { service, name, from } = message;
     if (!from.includes(this.self)) return Promise.reject(new Error(`${this.self} may not send ${name}`));
@@ -68,6 +76,7 @@ export abstract class Bus extends ClientProxy {
           timeoutMs: remainingMs,
           signal,
           wantsUpdates: !!onUpdate,
+          origin,
         };
         stopListening = this.publish(
           { pattern: patternOf(message), data },

@@ -19,7 +19,11 @@ export function Handles<Input, Output, Update>(
   return (target, key, descriptor) => {
     // By default Nest passes only the payload. With an empty list of parameters it passes both arguments as they are.
     Reflect.defineMetadata(PARAM_ARGS_METADATA, {}, target.constructor, key);
-    MessagePattern(patternOf(message), { addressed: message.addressed })(target, key, descriptor);
+    MessagePattern(patternOf(message), {
+      addressed: message.addressed,
+      service: message.service,
+      name: message.name,
+    })(target, key, descriptor);
   };
 }
 

@@ -1,5 +1,5 @@
 import type { ServiceName } from '@sluice/contracts';
-import type { CancelSignal } from '@sluice/runtime';
+import type { CancelSignal, Origin } from '@sluice/runtime';
 
 /** A request as a transport carries it. */
 export interface BusRequest {
@@ -9,6 +9,7 @@ export interface BusRequest {
   timeoutMs: number;
   signal?: CancelSignal;
   wantsUpdates: boolean;
+  origin?: Origin;
 }
 
 /** A handler's second argument. */
@@ -17,6 +18,8 @@ export interface BusContext<Update = never> {
   readonly deadline: number;
   /** Aborts when the caller cancels. The caller still waits for the answer, to learn the true outcome. */
   readonly signal?: CancelSignal;
+  /** Set for a message that a call or an operation caused. */
+  readonly origin?: Origin;
   /** Set only when the caller listens for updates. */
   readonly update?: (update: Update) => void;
 }

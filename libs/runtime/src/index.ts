@@ -9,3 +9,4 @@ export * from './loopback.ts';
 export * from './cancellation.ts';
 export * from './in-flight.ts';
 export * from './drain.ts';
+export * from './origin.ts';

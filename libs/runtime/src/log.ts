@@ -14,8 +14,8 @@ export const log: Logger = pino(
 );
 
 /** What the caller may learn of `error`. An unforeseen one goes to the log instead. */
-export function toSluiceError(error: unknown): SluiceError {
+export function toSluiceError(error: unknown, requestId?: string): SluiceError {
   if (error instanceof SluiceError) return error;
-  log.error({ err: error }, 'unexpected error');
+  log.error({ err: error, requestId }, 'unexpected error');
   return new SluiceError('internal', "Sluice failed unexpectedly. The server's log has the cause.");
 }

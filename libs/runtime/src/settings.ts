@@ -27,6 +27,10 @@ export class Settings {
   readonly keepsFolders: boolean;
   /** No source may start a local process. */
   readonly localDisabled: boolean;
+  readonly logLevel: string;
+  /** Opens `/metrics` for all workspaces. */
+  readonly metricsToken: string | undefined;
+  readonly exportsTraces: boolean;
 
   constructor(
     readonly address: Address,
@@ -40,6 +44,9 @@ export class Settings {
     this.rootKeyFile = env.SLUICE_ROOT_KEY_FILE || undefined;
     this.trustedProxies = readProxies(env.SLUICE_TRUSTED_PROXIES);
     this.keepsFolders = (env.SLUICE_INSTANCE || 'main') === (env.SLUICE_FOLDER_KEEPER || 'main');
+    this.logLevel = readLogLevel(env.SLUICE_LOG_LEVEL || 'info');
+    this.metricsToken = env.SLUICE_METRICS_TOKEN || undefined;
+    this.exportsTraces = !!(env.OTEL_EXPORTER_OTLP_ENDPOINT || env.OTEL_EXPORTER_OTLP_TRACES_ENDPOINT);
     this.localDisabled = isOff('SLUICE_LOCAL_PROCESSES', env);
   }
 }
@@ -70,6 +77,14 @@ function isOff(variable: string, env: NodeJS.ProcessEnv): boolean {
   if (/^(on|true|1)$/i.test(text)) return false;
   if (/^(off|false|0)$/i.test(text)) return true;
   throw new SluiceError('invalid_setting', `${variable} must be on or off, not "${text}".`);
+}
+
+function readLogLevel(text: string): string {
+  if (/^(debug|info|warn|error)$/i.test(text)) return text.toLowerCase();
+  throw new SluiceError(
+    'invalid_setting',
+    `SLUICE_LOG_LEVEL must be debug, info, warn or error, not "${text}".`,
+  );
 }
 
 function readProxies(list: string = ''): string[] {

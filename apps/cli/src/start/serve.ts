@@ -21,6 +21,10 @@ export async function serve(options: StartOptions): Promise<never> {
   );
   // One forgotten promise should not end every other caller's work.
   process.on('unhandledRejection', (error) => log.error({ err: error }, 'unhandled rejection'));
+  log.level = settings.logLevel;
+  const flushTraces = settings.exportsTraces
+    ? (await import('./export-traces.ts')).exportTraces(service ? `sluice-${service}` : 'sluice')
+    : undefined;
 
   const running = await start(options, settings).catch(async (error: unknown) => {
     if (await tellSupervisor({ failed: error as Error })) process.exit(1);
@@ -41,6 +45,7 @@ export async function serve(options: StartOptions): Promise<never> {
   setTimeout(() => process.exit(1), MAX_STOP_MS);
   removeServerFile(settings.home);
   await running.stop();
+  await flushTraces?.();
   process.exit(0);
 }
 

@@ -14,6 +14,7 @@ const REDIRECTS = new Set([301, 302, 303, 307, 308]);
 
 interface Placement {
   isConfined?: boolean;
+  traceparent?: string;
   /** What goes before the request's path, if not the base path. */
   prefix?: string;
 }
@@ -34,11 +35,12 @@ export class ApiClient {
     address: ApiAddress,
     request: ApiRequest,
     bounds: Bounds,
-    { isConfined = false, prefix = address.basePath }: Placement,
+    { isConfined = false, traceparent, prefix = address.basePath }: Placement,
   ): Promise<Answer> {
     const { method } = request;
     const { origin } = address.base;
     const headers = address.headersWith(request.headers);
+    if (traceparent) headers.traceparent = traceparent;
     const payload =
       request.body === undefined ? undefined : await encodeBody(request.body, headers['content-type']);
     if (payload) headers['content-type'] = payload.type;

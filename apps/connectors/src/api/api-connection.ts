@@ -61,12 +61,13 @@ export class ApiConnection implements Connection {
     }
   }
 
-  async call({ params, isConfined }: RelayRequest, { signal }: CallContext): Promise<RelayReply> {
+  async call({ params, isConfined }: RelayRequest, { signal, origin }: CallContext): Promise<RelayReply> {
     const request = params.arguments as ApiRequest;
     const recalled = request.readOn && this.texts.recall(request);
     if (recalled) return { result: recalled };
     const bounds = this.boundsOf(this.config.toolTimeoutMs, signal);
-    const send = (): Promise<Answer> => this.client.send(this.address, request, bounds, { isConfined });
+    const send = (): Promise<Answer> =>
+      this.client.send(this.address, request, bounds, { isConfined, traceparent: origin?.traceparent });
     const answer = await (this.renewal ? this.withFreshToken(this.renewal, send) : send());
     const reply = { result: resultOf(answer, request, this.address, this.texts) };
     if (!refusesCredential(answer)) return reply;

@@ -35,6 +35,7 @@ export class OpenCall {
   ) {
     this.outcome = begin({
       deadline: leg!.deadline,
+      origin: leg!.origin,
       signal: this.cancellation,
       update: (notice) => this.leg?.update?.(notice),
       ask: (request) => this.ask(request),

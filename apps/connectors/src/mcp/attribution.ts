@@ -4,12 +4,13 @@ import { cannotAsk } from '../asking/cannot-ask.ts';
 
 const MAX_DOUBT_MS = 5000;
 const RECHECK_MS = 20;
-/** How long a source is taken to work on after it was told to stop. */
+/** How long a source is taken to work on after it has answered, or was told to stop. */
 const WINDING_DOWN_MS = 5000;
 
 /** Who waits for a request, and how to reach them. */
 export interface Party {
   callerId: string;
+  personId: string;
   notify: ((notice: Notice) => void) | undefined;
   ask: ((request: InputRequest) => Promise<RelayReply>) | undefined;
 }
@@ -17,24 +18,37 @@ export interface Party {
 // Over stdio, a source's log line or question does not say which call it belongs to. It goes only to a caller who
 // alone can be meant, so that one agent never reads or answers what was meant for another.
 
-/** The callers who gave up a call. Its source may still log or ask, and that is nobody else's. */
+/** Those whose call has ended. Its source may still log or ask, and that is nobody else's. */
 export class Departed {
-  private readonly leftAt = new Map<string, number>();
+  /** By caller. */
+  private readonly gaveUpAt = new Map<string, number>();
+  /** By person: one person's agents share the process's state anyway, and often take turns quickly. */
+  private readonly answeredAt = new Map<string, number>();
 
-  add({ callerId }: Party): void {
-    this.forgetBefore(performance.now() - WINDING_DOWN_MS - MAX_DOUBT_MS);
-    this.leftAt.set(callerId, performance.now());
+  gaveUp({ callerId }: Party): void {
+    const tooOld = performance.now() - WINDING_DOWN_MS - MAX_DOUBT_MS;
+    for (const [other, leftAt] of this.gaveUpAt) if (leftAt < tooOld) this.gaveUpAt.delete(other);
+    this.gaveUpAt.set(callerId, performance.now());
   }
 
-  /** Those who may be meant by what the source sent at `sentAt`. */
-  meantAt(sentAt: number): Party[] {
-    return [...this.leftAt]
-      .filter(([, leftAt]) => leftAt > sentAt - WINDING_DOWN_MS)
-      .map(([callerId]) => ({ callerId, notify: undefined, ask: undefined }));
+  answered({ personId }: Party): void {
+    this.answeredAt.set(personId, performance.now());
   }
 
-  private forgetBefore(time: number): void {
-    for (const [callerId, leftAt] of this.leftAt) if (leftAt < time) this.leftAt.delete(callerId);
+  /** `open`, and the others who may be meant by what the source sent at `sentAt`. */
+  addTo(open: Party[], sentAt: number): Party[] {
+    const recent = (times: Map<string, number>): string[] =>
+      [...times].filter(([, leftAt]) => leftAt > sentAt - WINDING_DOWN_MS).map(([id]) => id);
+    const strangers = recent(this.answeredAt).filter((id) => open.every(({ personId }) => personId !== id));
+    return [
+      ...open,
+      ...[...recent(this.gaveUpAt), ...strangers].map((id) => ({
+        callerId: id,
+        personId: id,
+        notify: undefined,
+        ask: undefined,
+      })),
+    ];
   }
 }
 
@@ -57,5 +71,5 @@ export async function askSoleParty(stillOpen: () => Party[], request: InputReque
     const party = soleParty(candidates);
     if (party) return party.ask?.(request) ?? cannotAsk('its client does not support this');
   }
-  return cannotAsk('several agents have calls under way, and it is not clear whose this is');
+  return cannotAsk('several agents are using the source, and it is not clear whose this is');
 }

@@ -130,14 +130,15 @@ export class McpConnection implements Connection {
     return this.transport.close();
   }
 
-  private send(request: RelayRequest, { signal, update, ask }: CallContext): Promise<RelayReply> {
-    const { method, params, callerId, wantsProgress, capabilities, logLevel } = request;
+  private send(request: RelayRequest, { signal, update, ask, origin }: CallContext): Promise<RelayReply> {
+    const { method, params, callerId, personId, wantsProgress, capabilities, logLevel } = request;
     const mirrored = method === 'tools/call' ? this.mirrored?.get(params.name) : undefined;
     return this.client.ask(method, withoutProgressToken(params), {
       signal,
       timeoutMs: this.config.toolTimeoutMs,
-      party: { callerId, notify: update, ask },
+      party: { callerId, personId, notify: update, ask },
       wantsProgress,
+      traceparent: origin?.traceparent,
       envelope: (capabilities ?? logLevel) && this.envelopeFor(request),
       headers: mirrored && paramHeaders(mirrored, params.arguments),
     });

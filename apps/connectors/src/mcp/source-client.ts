@@ -21,6 +21,7 @@ export interface AskOptions {
   signal?: CancelSignal;
   party?: Party;
   wantsProgress?: boolean;
+  traceparent?: string;
   /** Overrides parts of the newer era's envelope for this request. */
   envelope?: JsonObject;
   headers?: Record<string, string>;
@@ -46,7 +47,10 @@ export class SourceClient extends Client {
 
   /** Rejects with a `SourceFailure`, or with a `SluiceError` when only this request is at fault. */
   ask(method: string, params: JsonObject, options: AskOptions): Promise<RelayReply> {
-    const { timeoutMs, signal, headers } = options;
+    const { timeoutMs, signal, traceparent } = options;
+    const headers = traceparent ? { ...options.headers, traceparent } : options.headers;
+    if (traceparent)
+      params = { ...params, _meta: { ...(params._meta as JsonObject | undefined), traceparent } };
     const transport = this.transport as SourceTransport | undefined;
     if (!transport) return Promise.reject(stopped().with({ stale: true }));
     if (signal?.aborted) return Promise.reject(cancelled());

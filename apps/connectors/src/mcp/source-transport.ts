@@ -145,6 +145,7 @@ export abstract class SourceTransport implements Transport {
   protected answer(id: unknown, { result, error }: JsonObject): void {
     const request = this.take(id);
     if (!request) return;
+    if (request.party) this.departed.answered(request.party);
     const reply = error
       ? { error: errorOf(error, this.mask) }
       : { result: isJsonObject(result) ? result : {} };
@@ -194,10 +195,10 @@ export abstract class SourceTransport implements Transport {
     if (method !== 'notifications/message' && !QUESTIONS.has(method)) return false;
     const candidates = related ? [related] : this.pending.values();
     const sentAt = performance.now();
-    const stillOpen = (): Party[] => [
-      ...candidates.flatMap((each) => this.pending.get(String(each.id))?.party ?? []),
-      ...(related ? [] : this.departed.meantAt(sentAt)),
-    ];
+    const stillOpen = (): Party[] => {
+      const open = candidates.flatMap((each) => this.pending.get(String(each.id))?.party ?? []);
+      return related ? open : this.departed.addTo(open, sentAt);
+    };
     if (!QUESTIONS.has(method)) {
       soleParty(stillOpen())?.notify?.({ method, params: this.mask.json(params) as JsonObject });
       return true;
@@ -210,7 +211,7 @@ export abstract class SourceTransport implements Transport {
 
   private giveUp(id: unknown): void {
     const request = this.take(id);
-    if (request?.party) this.departed.add(request.party);
+    if (request?.party) this.departed.gaveUp(request.party);
     request?.abandon?.();
   }
 

@@ -35,7 +35,7 @@ export class ApprovalWaits {
 
   async waitAndRun(caller: Caller, call: Call): Promise<RelayReply> {
     const subject = { kind: 'operation', tool: waitForApproval.name, source: null, target: null } as const;
-    const trail = new AuditTrail(this.audit, caller, { ...subject }, call.arguments);
+    const trail = new AuditTrail(this.audit, caller, { ...subject }, call.arguments, call.origin);
 
     let usage: Usage | undefined;
     let stored: Call;

@@ -6,14 +6,15 @@ import {
   SluiceError,
   stringifyJson,
 } from '@sluice/contracts';
-import { sha256, toSluiceError } from '@sluice/runtime';
+import { type Origin, sha256, toSluiceError } from '@sluice/runtime';
+import { CallWatch } from '../monitoring/call-watch.ts';
 import type { AuditLog } from './audit-log.ts';
 
 export type Subject = Pick<AuditEntry, 'kind' | 'tool' | 'source' | 'endpoint' | 'target'>;
 
 /** The records of one call. Its result or error may go out only once `finish` or `fail` has committed. */
 export class AuditTrail {
-  private readonly startedAt = performance.now();
+  readonly watch: CallWatch;
   private readonly argumentsDigest: string;
   private startSeq: number | null = null;
 
@@ -22,7 +23,9 @@ export class AuditTrail {
     private readonly caller: Caller,
     readonly subject: Subject,
     args: unknown,
+    origin?: Origin,
   ) {
+    this.watch = new CallWatch(caller, subject, origin);
     this.argumentsDigest = sha256(stringifyJson(args ?? {}));
   }
 
@@ -45,10 +48,11 @@ export class AuditTrail {
       target,
       outcome,
       code,
-      durationMs: outcome === 'started' ? null : Math.round(performance.now() - this.startedAt),
+      durationMs: outcome === 'started' ? null : Math.round(this.watch.elapsedMs),
       argumentsDigest: this.argumentsDigest,
       completes: this.startSeq,
     };
+    if (outcome !== 'started') this.watch.end(outcome, code);
     return this.log.append(workspace, entry).catch(() => {
       throw this.startSeq === null
         ? new SluiceError(
@@ -64,8 +68,9 @@ export class AuditTrail {
 
   /** Records `thrown`, and rejects with what the caller may learn of it. */
   async fail(thrown: unknown): Promise<never> {
-    const error = toSluiceError(thrown);
-    if (error.code !== 'audit_unavailable') await this.finish(outcomeOf(error), error.code);
+    const error = toSluiceError(thrown, this.watch.origin?.requestId);
+    if (error.code === 'audit_unavailable') this.watch.end('error', error.code);
+    else await this.finish(outcomeOf(error), error.code);
     throw error;
   }
 }

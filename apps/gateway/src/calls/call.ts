@@ -1,5 +1,5 @@
 import type { JsonObject, LogLevel, Notice } from '@sluice/contracts';
-import type { CancelSignal } from '@sluice/runtime';
+import type { CancelSignal, Origin } from '@sluice/runtime';
 
 export interface Call {
   name: string;
@@ -8,6 +8,7 @@ export interface Call {
   arguments?: JsonObject;
   meta?: JsonObject;
   signal?: CancelSignal;
+  origin?: Origin;
   onNotice?: (notice: Notice) => void;
   wantsProgress?: boolean;
   logLevel?: LogLevel;

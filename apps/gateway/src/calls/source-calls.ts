@@ -8,6 +8,7 @@ import {
   type RelayRequest,
   SluiceError,
 } from '@sluice/contracts';
+import type { Origin } from '@sluice/runtime';
 import { ApprovalGate, type GiveBack, wasUndelivered } from '../approvals/approval-gate.ts';
 import { AuditLog } from '../audit/audit-log.ts';
 import { AuditTrail } from '../audit/audit-trail.ts';
@@ -64,6 +65,7 @@ export class SourceCalls {
         target: call.approvalId ?? call.relayAs?.method ?? null,
       },
       call.arguments,
+      call.origin,
     );
 
     let usage: Usage | undefined;
@@ -84,7 +86,7 @@ export class SourceCalls {
       if (giveBack && call.signal?.aborted)
         throw new SluiceError('cancelled', 'The call was cancelled before it ran.');
       relayed = true;
-      reply = await this.relay(caller, KINDS[kind].method, call, decided);
+      reply = await this.relay(caller, KINDS[kind].method, call, decided, trail.watch.origin);
     } catch (error) {
       if (!relayed || wasUndelivered(error)) await giveBack?.();
       return await trail.fail(
@@ -112,6 +114,7 @@ export class SourceCalls {
     method: RelayRequest['method'],
     call: Call,
     { source, item, class: toolClass, request, pathPrefixes }: Decided,
+    origin: Origin | undefined,
   ): Promise<RelayReply> {
     const { handle, callTimeoutMs } = source.entry;
     const repeatable = toolClass === 'read';
@@ -137,7 +140,7 @@ export class SourceCalls {
         pathPrefixes,
         isConfined,
       },
-      { timeoutMs: callTimeoutMs + GRACE_MS, signal: call.signal, onUpdate: call.onNotice },
+      { timeoutMs: callTimeoutMs + GRACE_MS, signal: call.signal, onUpdate: call.onNotice, origin },
     );
     return repeatable ? reply : reply.catch(doubtAfterTimeout);
   }

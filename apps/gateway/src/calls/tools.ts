@@ -40,7 +40,7 @@ export class Tools {
     if (inner)
       return this.call(caller, { ...call, name: inner.name, arguments: inner.arguments ?? undefined });
 
-    return this.operations.invoke(caller, operation, call.arguments ?? {}).then((output) => ({
+    return this.operations.invoke(caller, operation, call.arguments ?? {}, call.origin).then((output) => ({
       result: {
         content: [{ type: 'text', text: stringifyJson(output) }],
         structuredContent: output as JsonObject,

@@ -1,10 +1,11 @@
 import { describeLimit, SluiceError, stringifyJson } from '@sluice/contracts';
 import { toSluiceError } from '@sluice/runtime';
 import type { FastifyError, FastifyReply, FastifyRequest } from 'fastify';
+import { originOf } from '../monitoring/request-origin.ts';
 
 /** Gives Fastify's own refusals a code, and sets the status and headers that go with an error. */
 export function prepareErrorReply(thrown: Error, request: FastifyRequest, reply: FastifyReply): SluiceError {
-  const error = fromFastify(thrown, request) ?? toSluiceError(thrown);
+  const error = fromFastify(thrown, request) ?? toSluiceError(thrown, originOf(request.headers).requestId);
   reply.code(error.mapping.status);
   if (error.code === 'unauthenticated') reply.header('www-authenticate', 'Bearer realm="sluice"');
   if (error.code === 'rate_limited') reply.header('retry-after', error.extra?.retryAfterSeconds);

@@ -8,6 +8,8 @@ import { LastUses } from '../callers/last-uses.ts';
 import { SessionCookies } from '../callers/session-cookies.ts';
 import { ConsoleRoutes } from '../console/console.routes.ts';
 import { McpRoutes } from '../mcp/mcp.routes.ts';
+import { MetricsRoutes } from '../monitoring/metrics.routes.ts';
+import { identifyRequest } from '../monitoring/request-origin.ts';
 import { assertAudience } from '../oauth/audience.ts';
 import { OAuthRoutes } from '../oauth/oauth.routes.ts';
 import { SignInRoutes } from '../sign-ins/sign-in.routes.ts';
@@ -32,6 +34,7 @@ export class HttpServer implements OnModuleDestroy {
     private readonly lastUses: LastUses,
     private readonly cookies: SessionCookies,
     publicRoutes: PublicRoutes,
+    metricsRoutes: MetricsRoutes,
     restRoutes: RestRoutes,
     iconRoutes: IconRoutes,
     mcpRoutes: McpRoutes,
@@ -57,6 +60,7 @@ export class HttpServer implements OnModuleDestroy {
     this.guardEveryRoute();
     for (const routes of [
       publicRoutes,
+      metricsRoutes,
       restRoutes,
       iconRoutes,
       mcpRoutes,
@@ -82,14 +86,15 @@ export class HttpServer implements OnModuleDestroy {
 
   private guardEveryRoute(): void {
     this.app.decorateRequest('caller');
-    this.app.addHook('onRequest', (request, _reply, done) => {
+    this.app.addHook('onRequest', (request, reply, done) => {
+      identifyRequest(request, reply);
       this.address.assertOurs(request.headers);
       done();
     });
     this.app.addHook('onRoute', (route) => {
       const access = route.config?.access;
       if (!access) throw new Error(`${route.url} does not declare its access`);
-      if (access === 'public') return;
+      if (access === 'public' || access === 'own') return;
       const isRest = route.url.startsWith(API_ROOT);
       route.onRequest = async (request): Promise<void> => {
         const { workspace, slug } = request.params as { workspace?: string; slug?: string };

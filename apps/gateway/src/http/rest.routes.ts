@@ -17,6 +17,7 @@ import { Cancellation } from '@sluice/runtime';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { SessionCookies } from '../callers/session-cookies.ts';
 import { Tools } from '../calls/tools.ts';
+import { originOf } from '../monitoring/request-origin.ts';
 import { Operations } from '../operations/operations.ts';
 import { PublicOperations } from '../operations/public-operations.ts';
 import type { Routes } from './route.ts';
@@ -62,7 +63,13 @@ export class RestRoutes implements Routes {
     }
     if (operation === callTool || operation === waitForApproval)
       return this.callTool(operation, request, reply, input);
-    const output = await this.operations.invoke(request.caller, operation, input, request.ip);
+    const output = await this.operations.invoke(
+      request.caller,
+      operation,
+      input,
+      originOf(request.headers),
+      request.ip,
+    );
     if (operation === endSession && !request.headers.authorization) this.cookies.clear(reply);
     return output;
   }
@@ -80,6 +87,7 @@ export class RestRoutes implements Routes {
       authorization: headers.authorization ?? this.cookies.authorizationOf(headers),
       arguments: input,
       signal: gone,
+      origin: originOf(headers),
     });
     if ('result' in answer) return answer.result;
     throw new SluiceError('source_error', answer.error.message, { error: answer.error });

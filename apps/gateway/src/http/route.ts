@@ -3,8 +3,8 @@ import type { FastifyInstance } from 'fastify';
 
 declare module 'fastify' {
   interface FastifyContextConfig {
-    /** Every route must say. Anything but `public` needs a credential before its body is read. */
-    access?: Access;
+    /** Every route must say. Anything but `public` needs a credential before its body is read, and `own` checks it itself. */
+    access?: Access | 'own';
   }
 
   interface FastifyRequest {

@@ -8,6 +8,7 @@ import {
 } from '@modelcontextprotocol/server';
 import { isJsonObject, type JsonObject, type LogLevel, type Notice, severityOf } from '@sluice/contracts';
 import type { Call } from '../calls/call.ts';
+import { originOf } from '../monitoring/request-origin.ts';
 import { APPROVAL_KEY, openedLink } from './approval-elicitations.ts';
 import { askableCapabilitiesAt } from './client-abilities.ts';
 import type { Exchange } from './exchange.ts';
@@ -27,7 +28,7 @@ export function invalidParams(needed: string): ProtocolError {
 
 /** The call that a request makes of the tool, prompt or resource `name`. */
 export function callOf(exchange: Exchange, name: unknown, sessionLevel: LogLevel | undefined): Call {
-  const { slug, authorization, era } = exchange.visit;
+  const { slug, authorization, era, headers } = exchange.visit;
   const { params = {} } = exchange.request;
   const { _meta: given, inputResponses, requestState } = params;
   const args = params.arguments ?? undefined;
@@ -46,6 +47,7 @@ export function callOf(exchange: Exchange, name: unknown, sessionLevel: LogLevel
     arguments: args,
     meta,
     signal: exchange.cancellation,
+    origin: originOf(headers, given?.traceparent),
     onNotice: (notice) => passOn(exchange, logLevel, notice),
     wantsProgress: given?.progressToken !== undefined || undefined,
     logLevel,

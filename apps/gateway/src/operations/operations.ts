@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { Bus } from '@sluice/bus';
 import { type Caller, type Invocation, type JsonObject, type Operation, parseInput } from '@sluice/contracts';
+import type { Origin } from '@sluice/runtime';
 import { AuditLog } from '../audit/audit-log.ts';
 import { AuditTrail } from '../audit/audit-trail.ts';
 import { RateLimiter, type Usage } from '../calls/rate-limiter.ts';
@@ -19,11 +20,17 @@ export class Operations {
     private readonly publicAddress: PublicAddress,
   ) {}
 
-  async invoke(caller: Caller, operation: Operation, raw: unknown, address?: string): Promise<unknown> {
+  async invoke(
+    caller: Caller,
+    operation: Operation,
+    raw: unknown,
+    origin?: Origin,
+    address?: string,
+  ): Promise<unknown> {
     const isRead = operation.method === 'GET';
     const hidesArguments = operation.takesPassword ?? operation.access === 'public';
     const subject = { kind: 'operation', tool: operation.name, source: null, target: null } as const;
-    const trail = new AuditTrail(this.audit, caller, { ...subject }, hidesArguments ? {} : raw);
+    const trail = new AuditTrail(this.audit, caller, { ...subject }, hidesArguments ? {} : raw, origin);
 
     let usage: Usage | undefined;
     let output: unknown;
@@ -34,7 +41,7 @@ export class Operations {
       const input = parseInput(operation.input, raw);
       Object.assign(trail.subject, operation.about?.(input));
       if (!isRead) await trail.start();
-      output = await this.dispatch(operation, { caller, input, publicUrl, address });
+      output = await this.dispatch(operation, { caller, input, publicUrl, address }, trail.watch.origin);
       Object.assign(trail.subject, operation.aboutOutput?.(output));
     } catch (error) {
       return await trail.fail(error);
@@ -43,12 +50,17 @@ export class Operations {
     }
     // A person who only looks leaves no record.
     if (caller.agent ?? !isRead) await trail.finish('ok');
+    else trail.watch.end('ok', null);
     return output;
   }
 
-  private dispatch(operation: Operation, invocation: Invocation<JsonObject>): Promise<unknown> {
+  private dispatch(
+    operation: Operation,
+    invocation: Invocation<JsonObject>,
+    origin?: Origin,
+  ): Promise<unknown> {
     return operation.service === 'gateway'
       ? this.own.run(operation, invocation)
-      : this.bus.request(operation, invocation, { timeoutMs: operation.timeoutMs });
+      : this.bus.request(operation, invocation, { timeoutMs: operation.timeoutMs, origin });
   }
 }

@@ -38,13 +38,13 @@ class InProcessServer extends BusServer {
 
   take(
     pattern: string,
-    { to, input, timeoutMs, signal, wantsUpdates }: BusRequest,
+    { to, input, timeoutMs, signal, wantsUpdates, origin }: BusRequest,
     respond: Respond,
   ): boolean {
     const handler = this.messageHandlers.get(pattern);
     if (!handler || (to !== undefined && to !== this.instance && !this.addresses.includes(to))) return false;
     const update = wantsUpdates ? (response: unknown): void => respond({ response }) : undefined;
-    this.answer(handler, input, { deadline: performance.now() + timeoutMs, signal, update }, respond);
+    this.answer(handler, input, { deadline: performance.now() + timeoutMs, signal, update, origin }, respond);
     return true;
   }
 

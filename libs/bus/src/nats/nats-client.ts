@@ -46,7 +46,7 @@ export class NatsClient extends Bus {
   }
 
   protected publish({ pattern, data }: ReadPacket<BusRequest>, callback: Respond): () => void {
-    const { service, to, input, timeoutMs, signal, wantsUpdates } = data;
+    const { service, to, input, timeoutMs, signal, wantsUpdates, origin } = data;
     if (this.connection.isClosed()) {
       callback({ err: NO_RESPONDERS, isDisposed: true });
       return () => {};
@@ -63,7 +63,7 @@ export class NatsClient extends Bus {
       if (packet.isDisposed) stopListening();
       callback(packet);
     });
-    const frame: RequestFrame = { input, timeoutMs, wantsUpdates };
+    const frame: RequestFrame = { input, timeoutMs, wantsUpdates, origin };
     const subject = `${pattern as string}.${this.self}${to === undefined ? '' : `.${to}`}`;
     this.connection.publish(subject, this.parcels.pack(frame), { reply });
     if (signal?.aborted) cancel();

@@ -87,9 +87,14 @@ export class NatsServer extends BusServer {
     };
     void this.parcels.unpack<RequestFrame>(
       data,
-      ({ input, timeoutMs, wantsUpdates }) => {
+      ({ input, timeoutMs, wantsUpdates, origin }) => {
         const update = wantsUpdates ? (response: unknown): void => respond({ response }) : undefined;
-        this.answer(handler, input, { deadline: arrived + timeoutMs, signal: cancellation, update }, respond);
+        this.answer(
+          handler,
+          input,
+          { deadline: arrived + timeoutMs, signal: cancellation, update, origin },
+          respond,
+        );
       },
       (error) => respond({ err: toSluiceError(error).toFailure(), isDisposed: true }),
     );

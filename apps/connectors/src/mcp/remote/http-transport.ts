@@ -52,7 +52,9 @@ export class HttpTransport extends RemoteTransport {
     const isModern = this.headers[VERSION] === MODERN_VERSION || request?.method === 'server/discover';
     // The newer era has no notices from the client: the closed stream is the cancellation.
     if (isModern && !request) return SENT;
-    const headers = isModern ? this.modernHeaders(message as JSONRPCRequest, options) : this.headers;
+    const headers = isModern
+      ? this.modernHeaders(message as JSONRPCRequest, options)
+      : { ...this.headers, ...options?.headers };
     const post: HttpRequest = {
       method: 'POST',
       path: this.endpoint.path,
