@@ -1,6 +1,5 @@
 export { checkRules } from './check-rules.ts';
 export { EndpointRules } from './endpoint-rules.ts';
 export { exposedNames } from './exposed-names.ts';
-export { exactPattern } from './pattern.ts';
 export { reportOn } from './report.ts';
 export { type Ruling, ruleTools } from './tool-rules.ts';

@@ -22,11 +22,6 @@ export function parsePattern(text: string): Pattern {
   return wordsOf(text)[0] === word ? { kind: 'word', text, word } : { kind: 'name', text, name: text };
 }
 
-/** The pattern that matches this name and no other. */
-export function exactPattern(name: string): string {
-  return `^${name.replace(/[\\^$.|?*+()[\]{}]/g, '\\$&')}$`;
-}
-
 /**
  * A block matches anywhere. An allowing expression matches from the end that it anchors, or else the whole
  * name, so that `get|list` cannot allow `delete_target`.

@@ -1,5 +1,5 @@
 import { checkRules } from './check-rules.ts';
-import { exactPattern } from './pattern.ts';
+import { exactPattern } from '@sluice/contracts';
 import { reportOn } from './report.ts';
 
 const source = { slug: 'tracker', labelsTrusted: false };

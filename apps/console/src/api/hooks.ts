@@ -1,4 +1,4 @@
-import { type Operation, type Page, SluiceError } from '@sluice/contracts';
+import { type Operation, type Page, type SluiceClient, SluiceError } from '@sluice/contracts';
 import {
   useInfiniteQuery,
   type UseInfiniteQueryResult,
@@ -46,6 +46,36 @@ export function useSnapshot<Input extends z.ZodObject, Output extends z.ZodType>
   });
 }
 
+/** Reads again after each action and when the tab comes back, for what costs too much to keep live. */
+export function useCurrent<Input extends z.ZodObject, Output extends z.ZodType>(
+  operation: Operation<Input, Output>,
+  input: z.input<Input>,
+): UseQueryResult<z.output<Output>> {
+  const { slug } = useWorkspace();
+  return useQuery({
+    queryKey: [slug, operation.name, input],
+    queryFn: () => clientFor(slug).call(operation, input),
+    gcTime: 0,
+  });
+}
+
+/** A live list, whole. */
+export function useAll<Input extends z.ZodObject, Item>(
+  operation: Operation<Input, z.ZodType<Page<Item>>>,
+  input: z.input<Input>,
+): UseQueryResult<Item[]> {
+  const { slug } = useWorkspace();
+  return useQuery({
+    queryKey: [slug, operation.name, input, 'all'],
+    async queryFn() {
+      const items: Item[] = [];
+      for await (const page of clientFor(slug).pages(operation, input)) items.push(...page);
+      return items;
+    },
+    ...LIVE,
+  });
+}
+
 export type List<Item> = UseInfiniteQueryResult<Item[]>;
 
 /** A live list, a page at a time. */
@@ -69,9 +99,16 @@ export function useList<Input extends z.ZodObject, Item>(
 export function useAction<Input extends z.ZodObject, Output extends z.ZodType>(
   operation: Operation<Input, Output>,
 ): UseMutationResult<z.output<Output>, Error, z.input<Input>> {
+  return useSteps((client, input: z.input<Input>) => client.call(operation, input));
+}
+
+/** The same for an action that takes more than one operation, or chooses between them. */
+export function useSteps<Input, Output>(
+  run: (client: SluiceClient, input: Input) => Promise<Output>,
+): UseMutationResult<Output, Error, Input> {
   const { slug } = useWorkspace();
   return useMutation({
-    mutationFn: (input) => clientFor(slug).call(operation, input),
+    mutationFn: (input) => run(clientFor(slug), input),
     onSettled: () => queryClient.invalidateQueries({ queryKey: [slug] }),
   });
 }

@@ -137,6 +137,18 @@ function viewOf(caller: Caller, catalog: Catalog, source: Source): ListedSource 
   };
 }
 
-function lookOf({ isProcess = false, tagline, iconText, iconDigest }: CatalogEntry): ListedSource['look'] {
-  return { isProcess, tagline: tagline ?? null, iconText: iconText ?? null, iconDigest: iconDigest ?? null };
+function lookOf({
+  isProcess = false,
+  signIns,
+  tagline,
+  iconText,
+  iconDigest,
+}: CatalogEntry): ListedSource['look'] {
+  return {
+    isProcess,
+    acceptsSignIn: !!signIns,
+    tagline: tagline ?? null,
+    iconText: iconText ?? null,
+    iconDigest: iconDigest ?? null,
+  };
 }

@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import {
   type allowReads,
   type Caller,
+  exactPattern,
   type OutputOf,
   type PermissionsView,
   type Rules,
@@ -9,7 +10,7 @@ import {
   type SourceHandle,
 } from '@sluice/contracts';
 import { Database } from '@sluice/database';
-import { exactPattern, reportOn } from '@sluice/permissions';
+import { reportOn } from '@sluice/permissions';
 import type { EntityManager } from 'typeorm';
 import { Folders } from '../folders/folders.ts';
 import { findEveryTool } from '../sources/listing.row.ts';

@@ -39,3 +39,8 @@ export const NOT_IN_ONLY_TOOLS = '(not in onlyTools)';
 export function patternIn(rule: ToolRule): string {
   return typeof rule === 'string' ? rule : rule.pattern;
 }
+
+/** The pattern that matches this name and no other. */
+export function exactPattern(name: string): string {
+  return `^${name.replace(/[\\^$.|?*+()[\]{}]/g, '\\$&')}$`;
+}

@@ -15,6 +15,7 @@ export const ListedSource = SourceView.extend({
   look: z
     .object({
       isProcess: z.boolean(),
+      acceptsSignIn: z.boolean(),
       tagline: z.string().nullable(),
       iconText: z.string().nullable(),
       iconDigest: z.string().nullable().describe('Set if show_icon has an image, and changes with it.'),

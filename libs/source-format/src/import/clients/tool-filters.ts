@@ -1,5 +1,4 @@
-import type { Rules } from '@sluice/contracts';
-import { exactPattern } from '@sluice/permissions';
+import { exactPattern, type Rules } from '@sluice/contracts';
 import type { ServerEntry } from './server-entry.ts';
 import { foldKeys, isTable } from './tables.ts';
 
