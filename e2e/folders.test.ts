@@ -2,7 +2,7 @@ import { mkdirSync, renameSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { beforeAll, expect, test } from '@jest/globals';
 import { showReview, showSource, testSource, trustSource } from '@sluice/contracts';
-import { connect, inBothModes, refusal } from './harness/index.ts';
+import { connect, inEveryMode, refusal } from './harness/index.ts';
 
 const FILES = [
   'notes/a.txt',
@@ -13,7 +13,7 @@ const FILES = [
 ];
 const textOf = async (call) => (await call).content[0].text;
 
-inBothModes((sluice) => {
+inEveryMode((sluice) => {
   // The user's home folder, which also holds Sluice's own.
   let user;
 

@@ -22,6 +22,9 @@ export interface Facilities {
   limits: Limits;
   processes: ProcessGroups;
   localDisabled: boolean;
+  runner: string;
+  /** This replica's address, where there can be others. */
+  instance?: string;
   /** Where Sluice keeps its own state and root key. No source serves them. */
   ownPaths: string[];
 }

@@ -2,6 +2,7 @@ import { Controller } from '@nestjs/common';
 import { Bus, Handles, Hears } from '@sluice/bus';
 import {
   type ConnectionRef,
+  findHost,
   type Observation,
   pingConnectors,
   pingVault,
@@ -16,6 +17,7 @@ import {
 } from '@sluice/contracts';
 import type { CallContext } from './connector.ts';
 import { Continuations } from './asking/continuations.ts';
+import { Host } from './host.ts';
 import { ConnectionPool } from './pool/connection-pool.ts';
 
 /** Less than the gateway waits, so that the answer names the vault. */
@@ -26,12 +28,19 @@ export class ConnectorsController {
   constructor(
     private readonly pool: ConnectionPool,
     private readonly continuations: Continuations,
+    private readonly host: Host,
     private readonly bus: Bus,
   ) {}
 
   @Handles(relay)
   relay(request: RelayRequest, context: CallContext): Promise<RelayReply> {
+    if (request.method === 'resources/subscribe') return this.host.watch(request, context);
     return this.continuations.relay(request, context);
+  }
+
+  @Handles(findHost)
+  findHost(): string {
+    return this.host.address;
   }
 
   @Handles(probeSource)

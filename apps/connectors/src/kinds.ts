@@ -1,6 +1,6 @@
-import { type SourceConfig, traitsOf } from '@sluice/contracts';
+import type { SourceConfig } from '@sluice/contracts';
+import { barredConnectorFor } from './barred.ts';
 import type { Connector, Facilities } from './connector.ts';
-import { LOCAL_DISABLED } from './local-disabled.ts';
 import type { SecretKeeper } from './pool/secret-keeper.ts';
 
 /** The one place that tells the kinds of source apart. A kind's code loads with its first source. */
@@ -9,7 +9,8 @@ export async function connectorFor(
   facilities: Facilities,
   keeper: SecretKeeper,
 ): Promise<Connector> {
-  if (facilities.localDisabled && traitsOf(config).isProcess) return LOCAL_DISABLED;
+  const barred = barredConnectorFor(config, facilities);
+  if (barred) return barred;
   if (config.type === 'library') throw new Error('The library service serves libraries');
   if (config.type === 'local') {
     const { FolderConnector } = await import('./folder/folder-connector.ts');

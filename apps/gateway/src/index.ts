@@ -10,6 +10,7 @@ import { Identities } from './callers/identities.ts';
 import { LastUses } from './callers/last-uses.ts';
 import { SessionCookies } from './callers/session-cookies.ts';
 import { RateLimiter } from './calls/rate-limiter.ts';
+import { Relays } from './calls/relays.ts';
 import { SourceCalls } from './calls/source-calls.ts';
 import { Tools } from './calls/tools.ts';
 import { Catalogs } from './catalog/catalogs.ts';
@@ -62,6 +63,7 @@ import { SourceTools } from './sources/source-tools.ts';
     SourceTools,
     AuditLog,
     RateLimiter,
+    Relays,
     SourceCalls,
     OwnOperations,
     Operations,

@@ -19,6 +19,8 @@ import { HandEdits } from './folders/hand-edits.ts';
 import { Keeper } from './folders/keeper.ts';
 import { PermissionsController } from './permissions/permissions.controller.ts';
 import { Permissions } from './permissions/permissions.ts';
+import { PlacementsController } from './placement/placements.controller.ts';
+import { Placements } from './placement/placements.ts';
 import { SignInStatesController } from './sign-ins/sign-in-states.controller.ts';
 import { CatalogController } from './sources/catalog.controller.ts';
 import { Catalog } from './sources/catalog.ts';
@@ -41,6 +43,7 @@ import { Workspaces } from './workspaces/workspaces.ts';
     CatalogController,
     SignInStatesController,
     PermissionsController,
+    PlacementsController,
     SourcesController,
     ReviewsController,
     ImportsController,
@@ -55,6 +58,7 @@ import { Workspaces } from './workspaces/workspaces.ts';
     RegistryRevision,
     Catalog,
     Permissions,
+    Placements,
     Probes,
     SourceSecrets,
     SourceWriter,

@@ -34,6 +34,8 @@ export * from './people/people.messages.ts';
 export * from './people/people.operations.ts';
 export * from './people/sign-in.operations.ts';
 export * from './people/sso.operations.ts';
+export * from './replicas/placement.messages.ts';
+export * from './replicas/runners.ts';
 export * from './set-up/client-setups.ts';
 export * from './sign-ins/accepts-sign-in.ts';
 export * from './sign-ins/google-client-file.ts';

@@ -1,6 +1,6 @@
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { type LimitName, LIMITS, type Limits, SluiceError } from '@sluice/contracts';
+import { DEFAULT_RUNNER, type LimitName, LIMITS, type Limits, Slug, SluiceError } from '@sluice/contracts';
 import ipaddr from 'ipaddr.js';
 import { isPostgresUrl, readDatabaseUrl } from './database-url.ts';
 
@@ -25,6 +25,8 @@ export class Settings {
   readonly trustedProxies: string[];
   /** Whether this instance is the registry that keeps the source folders. */
   readonly keepsFolders: boolean;
+  /** The name under which these connectors run local processes and read folders. */
+  readonly runner: string;
   /** No source may start a local process. */
   readonly localDisabled: boolean;
   readonly logLevel: string;
@@ -47,6 +49,7 @@ export class Settings {
     this.logLevel = readLogLevel(env.SLUICE_LOG_LEVEL || 'info');
     this.metricsToken = env.SLUICE_METRICS_TOKEN || undefined;
     this.exportsTraces = !!(env.OTEL_EXPORTER_OTLP_ENDPOINT || env.OTEL_EXPORTER_OTLP_TRACES_ENDPOINT);
+    this.runner = readRunner(env.SLUICE_RUNNER || DEFAULT_RUNNER);
     this.localDisabled = isOff('SLUICE_LOCAL_PROCESSES', env);
   }
 }
@@ -70,6 +73,14 @@ function readLimits(env: NodeJS.ProcessEnv): Limits {
     limits[name as LimitName] = text ? Number(text) : value;
   }
   return limits;
+}
+
+function readRunner(name: string): string {
+  if (Slug.safeParse(name).success) return name;
+  throw new SluiceError(
+    'invalid_setting',
+    `SLUICE_RUNNER takes up to 64 lower-case letters, digits and hyphens, not "${name}".`,
+  );
 }
 
 function isOff(variable: string, env: NodeJS.ProcessEnv): boolean {

@@ -93,6 +93,7 @@ function destination(config: SourceConfig): Field[] {
     return [
       ['Command', words.join(' ')],
       ['Folder', mcp.cwd],
+      ['Runner', mcp.runner],
       ['Variables', wrapNames(Object.keys(mcp.env))],
     ];
   }

@@ -5,12 +5,14 @@ import { repeated, slug as parseSlug, timeoutMs } from '../input/values.ts';
 import { withProgress } from '../output/progress.ts';
 import { connect } from '../server/connection.ts';
 import { printSaved } from './print-saved.ts';
+import { isElsewhere, runnerOption } from './runner-option.ts';
 
 /** What the server makes sense of, or refuses, by itself: its user's home, and a Windows drive. */
 const NOT_RELATIVE = /^(~|\$\{?HOME\b|[A-Za-z]:[\\/]|$)/;
 
 interface FolderFlags {
   dotPath?: string[];
+  runner?: string;
   toolTimeout?: number;
 }
 
@@ -23,14 +25,15 @@ export function addFolderCommands(program: Command): void {
     .argument('<name>', "the source's slug", parseSlug)
     .argument('<path>', 'the folder')
     .option('--dot-path <name>', 'also serve this dot file or dot folder; repeatable', repeated())
+    .addOption(runnerOption())
     .option('--tool-timeout <ms>', 'how long a call may take (default: 30000)', timeoutMs)
     .action(add);
 }
 
 async function add(slug: string, given: string, flags: FolderFlags, command: Command): Promise<void> {
   const { client, isLocal } = await connect(command);
-  const path = isLocal && !NOT_RELATIVE.test(given) ? resolve(given) : given;
-  const local = { path, dotPaths: flags.dotPath };
+  const path = isLocal && !isElsewhere(flags.runner) && !NOT_RELATIVE.test(given) ? resolve(given) : given;
+  const local = { path, dotPaths: flags.dotPath, runner: flags.runner };
   const config = { type: 'local' as const, local, toolTimeoutMs: flags.toolTimeout };
   const source = await withProgress(`Testing ${slug}`, client.call(addSource, { slug, config }));
   printSaved(command, source.review === 'trust' ? 'Proposed' : 'Added', source);

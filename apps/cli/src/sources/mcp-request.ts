@@ -18,6 +18,7 @@ import {
   splitPair,
   without,
 } from './named-values.ts';
+import { isElsewhere } from './runner-option.ts';
 
 export interface McpFlags {
   url?: string;
@@ -26,6 +27,7 @@ export interface McpFlags {
   allowPrivateNetworkHttp?: boolean;
   env?: string[];
   cwd?: string;
+  runner?: string;
   unset?: string[];
   shared?: boolean;
   followChanges?: boolean;
@@ -46,7 +48,7 @@ const REMOTE_FLAGS = {
   header: '--header',
   allowPrivateNetworkHttp: '--allow-private-network-http',
 };
-const LOCAL_FLAGS = { env: '--env', cwd: '--cwd' };
+const LOCAL_FLAGS = { env: '--env', cwd: '--cwd', runner: '--runner' };
 
 /** Turns the flags of `mcp add` or `mcp update` and the words after `--` into a source, new or made from `current`. */
 export async function mcpRequest(
@@ -133,7 +135,9 @@ async function local(
   assertKnown(unset, Object.keys(before?.env ?? {}));
   const stays = before && commandLine.length === 0;
   const [command, ...args] = stays ? [before.command, ...before.args] : commandLine;
-  const here = surroundings.cwd === undefined ? flags.cwd : resolve(surroundings.cwd, flags.cwd ?? '.');
+  const runner = flags.runner ?? before?.runner;
+  const base = isElsewhere(runner) ? undefined : surroundings.cwd;
+  const here = base === undefined ? flags.cwd : resolve(base, flags.cwd ?? '.');
   const cwd = stays && flags.cwd === undefined ? before.cwd : here;
   const kept = without(before?.env, (name) => unset.includes(name));
   return {
@@ -142,5 +146,6 @@ async function local(
     args,
     env: { ...kept, ...(await fillValues('--env', pairs, surroundings.readSecrets)) },
     cwd,
+    runner,
   };
 }

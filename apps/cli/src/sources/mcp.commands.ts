@@ -27,6 +27,7 @@ import { describeTest, isConnected } from './describe-source.ts';
 import { loadingOption } from './loading.command.ts';
 import { type McpFlags, mcpRequest, type Surroundings } from './mcp-request.ts';
 import { printSaved } from './print-saved.ts';
+import { runnerOption } from './runner-option.ts';
 import { addListCommand, addRemoveCommand } from './source.commands.ts';
 
 interface Tested {
@@ -88,7 +89,8 @@ function withSettings(command: Command): Command {
     .option('--allow-private-network-http', 'send credentials over HTTP to a private IPv4 address')
     .optionsGroup('For a local command:')
     .option('--env <key[=value]>', 'give it this variable; repeatable', repeated())
-    .option('--cwd <folder>', 'run it there (default: the current folder)');
+    .option('--cwd <folder>', 'run it there (default: the current folder)')
+    .addOption(runnerOption());
 }
 
 async function add(

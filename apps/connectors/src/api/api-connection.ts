@@ -14,7 +14,7 @@ import {
   traitsOf,
 } from '@sluice/contracts';
 import { type CancelSignal, log } from '@sluice/runtime';
-import type { CallContext, Connection } from '../connector.ts';
+import type { CallContext, Connection, Facilities } from '../connector.ts';
 import { SourceFailure } from '../failures/source-failure.ts';
 import type { SecretKeeper } from '../pool/secret-keeper.ts';
 import { ApiAddress } from './api-address.ts';
@@ -36,20 +36,22 @@ export class ApiConnection implements Connection {
   private address: ApiAddress;
   private readonly client: ApiClient;
   private readonly texts: LongTexts;
+  private readonly limits: Limits;
   private readonly usesOAuth: boolean;
   private readonly renewal?: TokenRenewal;
 
   constructor(
     private readonly config: ApiConfig,
     stored: Secrets,
-    private readonly limits: Limits,
+    { limits, instance }: Facilities,
     keeper: SecretKeeper,
   ) {
     const { [RENEWAL_STATE]: _state, ...secrets } = stored;
     const { renewEndpoint } = config.api;
     this.address = new ApiAddress(config, secrets);
     this.client = new ApiClient(this.address.base.hostname);
-    this.texts = new LongTexts(limits.apiTextChars);
+    this.limits = limits;
+    this.texts = new LongTexts(limits.apiTextChars, instance);
     this.usesOAuth = traitsOf(config).usesOAuth;
     if (renewEndpoint && !this.usesOAuth && BEARER_SECRET in secrets) {
       this.renewal = new TokenRenewal(

@@ -14,6 +14,6 @@ export class ApiConnector implements Connector {
   ) {}
 
   async connect(secrets: Secrets): Promise<Connection> {
-    return new ApiConnection(this.config, secrets, this.facilities.limits, this.keeper);
+    return new ApiConnection(this.config, secrets, this.facilities, this.keeper);
   }
 }

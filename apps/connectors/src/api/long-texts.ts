@@ -1,5 +1,6 @@
 import {
   type ApiRequest,
+  heldAt,
   isReadingMethod,
   type JsonObject,
   SluiceError,
@@ -18,11 +19,14 @@ const kept = new LRUCache<string, string>({
   ttlAutopurge: true,
 });
 
-/** Serves one connection's long replies in parts. A `readOn` is the text's digest and a position in it. */
+/** Serves one connection's long replies in parts. A `readOn` is the text's digest, a position and the replica that keeps it. */
 export class LongTexts {
   private readonly scope = newId('texts');
 
-  constructor(private readonly partChars: number) {}
+  constructor(
+    private readonly partChars: number,
+    private readonly instance?: string,
+  ) {}
 
   /** The part of a fresh reply that the request asks for, and after it, if there is more, how to get that. */
   partsOf(text: string, request: ApiRequest): string[] {
@@ -63,7 +67,7 @@ export class LongTexts {
     const next = stringifyJson({
       method,
       path: query ? `${path}?${query}` : path,
-      readOn: `${digest}.${end}`,
+      readOn: this.instance ? heldAt(`${digest}.${end}`, this.instance) : `${digest}.${end}`,
     });
     return [
       text.slice(start, end),

@@ -1,6 +1,8 @@
 import { randomBytes } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
+import { Bus } from '@sluice/bus';
 import {
+  heldAt,
   isInputRequired,
   isJsonObject,
   type JsonRpcError,
@@ -10,7 +12,7 @@ import {
   SluiceError,
   stringifyJson,
 } from '@sluice/contracts';
-import { Settings, sha256 } from '@sluice/runtime';
+import { Drain, Settings, sha256 } from '@sluice/runtime';
 import { LRUCache } from 'lru-cache';
 import type { CallContext } from '../connector.ts';
 import { ConnectionPool } from '../pool/connection-pool.ts';
@@ -37,7 +39,11 @@ export class Continuations {
   constructor(
     private readonly pool: ConnectionPool,
     private readonly settings: Settings,
-  ) {}
+    private readonly bus: Bus,
+    drain: Drain,
+  ) {
+    drain.add({ isBusy: () => bus.hasReplicas && this.byCaller.size > 0 });
+  }
 
   relay(request: RelayRequest, context: CallContext): Promise<RelayReply> {
     const mayAsk = request.capabilities ?? request.params.requestState !== undefined;
@@ -57,7 +63,7 @@ export class Continuations {
     if ('error' in reply || !isInputRequired(reply.result)) return reply;
 
     const { requestState: sourceState } = reply.result;
-    const ticket = randomBytes(24).toString('base64url');
+    const ticket = heldAt(randomBytes(24).toString('base64url'), this.bus.instance);
     const rest = reply.stillOpen ? { open } : { sourceState };
     this.waitingOf(request.callerId).set(ticket, { binding: bindingOf(request), meta, ...rest });
     return { result: { ...reply.result, requestState: ticket } };

@@ -41,13 +41,15 @@ export class ConnectionPool implements OnModuleInit, OnApplicationShutdown {
 
   constructor(
     private readonly bus: Bus,
-    { home, dataFolder, rootKeyFile, limits, localDisabled }: Settings,
+    { home, dataFolder, rootKeyFile, limits, localDisabled, runner }: Settings,
   ) {
     const ownPaths = [home, dataFolder, ...(rootKeyFile ? [rootKeyFile] : [])];
     this.facilities = {
       limits,
       ownPaths,
       localDisabled,
+      runner,
+      instance: bus.hasReplicas ? bus.instance : undefined,
       processes: new ProcessGroups(join(home, 'run', 'sources')),
     };
     this.budget = new ProcessBudget(limits.localProcesses);

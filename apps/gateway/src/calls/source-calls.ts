@@ -1,13 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { Bus } from '@sluice/bus';
-import {
-  type Caller,
-  endpointOf,
-  relay,
-  type RelayReply,
-  type RelayRequest,
-  SluiceError,
-} from '@sluice/contracts';
+import { type Caller, endpointOf, type RelayReply, type RelayRequest, SluiceError } from '@sluice/contracts';
 import type { Origin } from '@sluice/runtime';
 import { ApprovalGate, type GiveBack, wasUndelivered } from '../approvals/approval-gate.ts';
 import { AuditLog } from '../audit/audit-log.ts';
@@ -21,6 +13,7 @@ import { ResourceLocator } from '../resources/resource-locator.ts';
 import { needsSignIn } from '../sign-ins/needs-sign-in.ts';
 import type { Call } from './call.ts';
 import { RateLimiter, type Usage } from './rate-limiter.ts';
+import { Relays } from './relays.ts';
 
 /** Lets connectors report their own timeout, which names the cause, before the bus gives up. */
 const GRACE_MS = 2000;
@@ -44,7 +37,7 @@ export class SourceCalls {
     private readonly limiter: RateLimiter,
     private readonly gate: ApprovalGate,
     private readonly audit: AuditLog,
-    private readonly bus: Bus,
+    private readonly relays: Relays,
     private readonly address: PublicAddress,
     private readonly locator: ResourceLocator,
   ) {}
@@ -124,8 +117,8 @@ export class SourceCalls {
     params.inputResponses = call.inputResponses;
     params.requestState = call.requestState;
     const isConfined = request && (!!pathPrefixes || source.offer.endpoints?.blocksAny);
-    const reply = this.bus.request(
-      relay,
+    const reply = this.relays.send(
+      source,
       {
         source: handle,
         personId: person.id,
@@ -140,6 +133,7 @@ export class SourceCalls {
         pathPrefixes,
         isConfined,
       },
+      call.requestState ?? request?.readOn,
       { timeoutMs: callTimeoutMs + GRACE_MS, signal: call.signal, onUpdate: call.onNotice, origin },
     );
     return repeatable ? reply : reply.catch(doubtAfterTimeout);

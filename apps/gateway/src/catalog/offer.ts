@@ -11,6 +11,7 @@ import {
 } from '@sluice/contracts';
 import { EndpointRules, exposedNames, type Ruling, ruleTools } from '@sluice/permissions';
 import { sha256 } from '@sluice/runtime';
+import { MODERN_VERSION } from '../mcp/visit.ts';
 import type { Subject } from '../permissions/decide.ts';
 
 export type ItemKind = 'tools' | 'prompts';
@@ -35,6 +36,8 @@ export interface Offer extends Record<ItemKind, Items> {
   digest: string | null;
   instructions: string | undefined;
   features: Feature[];
+  /** Whether the server speaks a revision in which a connection has state. */
+  hasSessions: boolean;
   /** Set for an API. */
   endpoints?: EndpointRules;
 }
@@ -67,6 +70,7 @@ export function offerOf(entry: CatalogEntry, listing: Listing, rules: Rules): Of
     digest: entry.listingDigest && sha256(entry.listingDigest + classes.join()),
     instructions: listing.instructions,
     features: listing.features ?? [],
+    hasSessions: entry.type === 'mcp' && (listing.server?.protocolVersion ?? '') < MODERN_VERSION,
     endpoints: isApi ? new EndpointRules(rules, operations, entry.basePath) : undefined,
     tools,
     prompts: index(entry.slug, 'prompts', listing.prompts, () => ({ class: 'read' })),

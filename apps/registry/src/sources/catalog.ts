@@ -2,7 +2,6 @@ import { Injectable } from '@nestjs/common';
 import {
   type CatalogEntry,
   type Listing,
-  SluiceError,
   type SourceConfig,
   type SourceHandle,
   type SourceName,
@@ -12,7 +11,7 @@ import { AttachmentRow } from '../attachments/attachment.row.ts';
 import { findState, SignInStateRow, statesOf } from '../sign-ins/sign-in-state.row.ts';
 import { findListing } from './listing.row.ts';
 import { catalogEntryOf } from './source-views.ts';
-import { assertEnabled, SourceRow } from './source.row.ts';
+import { assertEnabled, findSourceById, SourceRow } from './source.row.ts';
 import { assertTrusted } from './trust.ts';
 
 /** What the other services read about sources. */
@@ -57,9 +56,8 @@ export class Catalog {
     });
   }
 
-  async config({ workspace, id }: SourceHandle): Promise<{ slug: string; config: SourceConfig }> {
-    const source = await this.database.read((manager) => manager.findOneBy(SourceRow, { workspace, id }));
-    if (!source) throw new SluiceError('source_not_found', 'The source has been removed.');
+  async config(handle: SourceHandle): Promise<{ slug: string; config: SourceConfig }> {
+    const source = await this.database.read((manager) => findSourceById(manager, handle));
     assertEnabled(source);
     assertTrusted(source);
     return { slug: source.slug, config: source.config };

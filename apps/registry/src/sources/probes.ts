@@ -4,12 +4,14 @@ import { Bus } from '@sluice/bus';
 import {
   type Observation,
   probeSource,
+  runnerAbsent,
   type SluiceError,
   type SourceHandle,
   traitsOf,
 } from '@sluice/contracts';
 import { Database } from '@sluice/database';
 import { log, Settings } from '@sluice/runtime';
+import { Placements } from '../placement/placements.ts';
 import { adviseSignIn } from '../sign-ins/advise-sign-in.ts';
 import { findState, SignInStateRow } from '../sign-ins/sign-in-state.row.ts';
 import { RegistryRevision } from '../storage/registry-revision.ts';
@@ -28,16 +30,17 @@ export class Probes implements OnApplicationBootstrap {
     private readonly revision: RegistryRevision,
     private readonly bus: Bus,
     private readonly settings: Settings,
+    private readonly placements: Placements,
   ) {}
 
-  /** Takes up the probes that a stop cut short, and those that switching local processes on or off calls for. */
+  /** Takes up the probes that a stop cut short, and those that a change of settings or of runners may call for. */
   async onApplicationBootstrap(): Promise<void> {
     for (const source of await this.database.read((manager) =>
       manager.findBy(SourceRow, { enabled: true }),
     )) {
       const isOff = this.settings.localDisabled && traitsOf(source.config).isProcess;
-      if (isOff || source.status === 'untested' || source.status === 'local_disabled')
-        this.probeBehind(source, source.addedBy);
+      const wasOff = source.status === 'local_disabled' || source.diagnosis?.cause === 'runner';
+      if (isOff || wasOff || source.status === 'untested') this.probeBehind(source, source.addedBy);
     }
   }
 
@@ -46,7 +49,11 @@ export class Probes implements OnApplicationBootstrap {
     const timeoutMs = row.config.startupTimeoutMs + GRACE_MS;
     try {
       if (signInId) await this.track(row, signInId);
-      const observation = await this.bus.request(probeSource, { source, personId, signInId }, { timeoutMs });
+      const ref = { source, personId, signInId };
+      const { host, absentRunner } = this.bus.hasReplicas ? await this.placements.place(row, ref) : {};
+      const observation = absentRunner
+        ? runnerAbsent(absentRunner)
+        : await this.bus.request(probeSource, ref, { to: host, timeoutMs });
       await this.record(source, observation, signInId);
     } catch (error) {
       // Connectors got no config for it. The source stays untested, and its view says why.

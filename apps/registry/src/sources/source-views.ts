@@ -18,6 +18,7 @@ export function catalogEntryOf(source: SourceRow): CatalogEntry {
     type: config.type,
     enabled,
     labelsTrusted: config.type === 'local' || traitsOf(config).isProcess,
+    runner: traitsOf(config).runner,
     callTimeoutMs: config.startupTimeoutMs + config.toolTimeoutMs,
     status,
     diagnosis,

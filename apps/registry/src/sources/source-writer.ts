@@ -12,6 +12,7 @@ import { newId, Settings } from '@sluice/runtime';
 import { assertNoBlanks, checkSecrets } from '@sluice/source-format';
 import { type EntityManager, IsNull } from 'typeorm';
 import { AttachmentRow } from '../attachments/attachment.row.ts';
+import { PlacementRow } from '../placement/placement.row.ts';
 import { RulesRow } from '../permissions/rules.row.ts';
 import { SignInStateRow } from '../sign-ins/sign-in-state.row.ts';
 import { RegistryRevision } from '../storage/registry-revision.ts';
@@ -154,6 +155,7 @@ async function erase(manager: EntityManager, { id }: SourceRow): Promise<void> {
   await manager.delete(ListingRow, { sourceId: id });
   await manager.delete(SignInStateRow, { sourceId: id });
   await manager.delete(AttachmentRow, { sourceId: id });
+  await manager.delete(PlacementRow, { sourceId: id });
   await manager.delete(RulesRow, { sourceId: id });
   await manager.delete(SourceRow, { id });
 }

@@ -53,6 +53,15 @@ export async function findSource(
   throw new SluiceError('source_not_found', `There is no source "${slug}". See: sluice source list`);
 }
 
+export async function findSourceById(
+  manager: EntityManager,
+  { workspace, id }: SourceHandle,
+): Promise<SourceRow> {
+  const source = await manager.findOneBy(SourceRow, { workspace, id });
+  if (source) return source;
+  throw new SluiceError('source_not_found', 'The source has been removed.');
+}
+
 export function assertEnabled({ enabled, slug }: SourceRow): void {
   if (!enabled)
     throw new SluiceError('source_disabled', `"${slug}" is disabled. Run: sluice source enable ${slug}`);

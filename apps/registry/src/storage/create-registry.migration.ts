@@ -54,6 +54,12 @@ export const createRegistry = defineMigration('CreateRegistry1798848000000', asy
     }),
   );
   await runner.createTable(
+    new Table({
+      name: 'registry_placements',
+      columns: columns({ sourceId: 'text key', connections: 'text key', host: 'text' }),
+    }),
+  );
+  await runner.createTable(
     new Table({ name: 'registry_rules', columns: columns({ sourceId: 'text key', json: 'text' }) }),
   );
 });

@@ -6,6 +6,7 @@ import { AttachmentRow } from '../attachments/attachment.row.ts';
 import { createFolders } from '../folders/create-folders.migration.ts';
 import { FolderRow } from '../folders/folder.row.ts';
 import { RulesRow } from '../permissions/rules.row.ts';
+import { PlacementRow } from '../placement/placement.row.ts';
 import { SignInStateRow } from '../sign-ins/sign-in-state.row.ts';
 import { ListingRow } from '../sources/listing.row.ts';
 import { SourceRow } from '../sources/source.row.ts';
@@ -22,6 +23,7 @@ export const schema: Schema = {
     ListingRow,
     SignInStateRow,
     RulesRow,
+    PlacementRow,
     AttachmentRow,
     FolderRow,
     ApprovalRow,

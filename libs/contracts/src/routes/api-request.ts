@@ -22,7 +22,7 @@ const RequestArguments = z.strictObject({
   headers: z.record(HeaderName, HeaderText).nullish(),
   readOn: z
     .string()
-    .regex(/^[\da-f]{32}\.\d{1,10}$/, 'Give it exactly as the cut reply did')
+    .regex(/^[\da-f]{32}\.\d{1,10}(\.\w{1,32})?$/, 'Give it exactly as the cut reply did')
     .nullish(),
 });
 

@@ -22,6 +22,8 @@ export interface CatalogEntry {
   enabled: boolean;
   /** Whether its tools' own labels count. Only a local process's do. */
   labelsTrusted: boolean;
+  /** Set for a local process or a folder. */
+  runner?: string;
   /** The longest that a call can take, start-up included. */
   callTimeoutMs: number;
   status: ConnectionStatus;

@@ -19,6 +19,7 @@ export const Diagnosis = z.object({
     'protocol',
     'limit',
     'folder',
+    'runner',
     'local_disabled',
   ]),
   summary: z.string().describe('Fit for agents: it names no address, command or variable.'),

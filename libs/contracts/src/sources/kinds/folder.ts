@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { DEFAULT_RUNNER, RunnerName } from '../../replicas/runners.ts';
 import { NulFreeText } from '../config-values.ts';
 import { factsOf, type Traits } from './traits.ts';
 
@@ -9,6 +10,7 @@ export const FolderBlock = z.strictObject({
     .array(NulFreeText.min(1))
     .optional()
     .describe('The dot files and dot folders to serve, such as .github.'),
+  runner: RunnerName,
 });
 export type FolderBlock = z.output<typeof FolderBlock>;
 
@@ -17,6 +19,7 @@ export function folderTraits(local: FolderBlock): Traits {
     block: local,
     destination: local.path,
     isProcess: false,
+    runner: local.runner ?? DEFAULT_RUNNER,
     usesOAuth: false,
     places: [],
     effect:
@@ -25,6 +28,7 @@ export function folderTraits(local: FolderBlock): Traits {
       Folder: local.path,
       'Dot files served': local.dotPaths?.join(', '),
       Format: local.format,
+      Runner: local.runner,
     }),
   };
 }

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { DEFAULT_RUNNER, RunnerName } from '../../replicas/runners.ts';
 import { AddressWithBlanks } from '../blanks.ts';
 import {
   BEARER_SECRET,
@@ -33,6 +34,7 @@ export const LocalMcp = z.strictObject({
   args: z.array(NulFreeText).default([]),
   env: z.record(VariableName, secretOrPlain(NulFreeText)).default({}),
   cwd: NulFreeText.min(1).optional(),
+  runner: RunnerName,
 });
 export type LocalMcp = z.output<typeof LocalMcp>;
 
@@ -59,13 +61,15 @@ export function mcpTraits(mcp: RemoteMcp | LocalMcp): Traits {
     ...mcp.args.map((argument, index): Fact => [`Argument ${index + 1}`, argument]),
     ...factsNamed('Variable', mcp.env),
   ];
+  const { runner = DEFAULT_RUNNER } = mcp;
   return {
     block: mcp,
-    destination: JSON.stringify([mcp.command, mcp.args, mcp.cwd ?? null]),
+    destination: JSON.stringify([mcp.command, mcp.args, mcp.cwd ?? null, runner]),
     isProcess: true,
+    runner,
     usesOAuth: false,
     places,
     effect: "This command will run on Sluice's machine, with all the access that Sluice's user has there.",
-    facts: [['Command', mcp.command], ...places, ...factsOf({ Folder: mcp.cwd })],
+    facts: [['Command', mcp.command], ...places, ...factsOf({ Folder: mcp.cwd, Runner: mcp.runner })],
   };
 }

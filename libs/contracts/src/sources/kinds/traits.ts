@@ -12,6 +12,8 @@ export interface Traits {
   /** Set for a source that is reached over HTTP. */
   remote?: { url: string; allowPrivateNetworkHttp: boolean };
   isProcess: boolean;
+  /** Set for what lives on one machine: a local process or a folder. */
+  runner?: string;
   usesOAuth: boolean;
   /** Each place that can refer to a secret. */
   places: Fact[];
