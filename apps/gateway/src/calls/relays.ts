@@ -50,12 +50,10 @@ export class Relays {
     options: Options,
     otherwise: () => Promise<RelayReply>,
   ): Promise<RelayReply> {
-    return this.bus
-      .request(relay, request, { to, once: true, ...options })
-      .catch((error: unknown) => {
-        if (error instanceof NoResponders) return otherwise();
-        throw error;
-      });
+    return this.bus.request(relay, request, { to, once: true, ...options }).catch((error: unknown) => {
+      if (error instanceof NoResponders) return otherwise();
+      throw error;
+    });
   }
 
   private async place(entry: CatalogEntry, { source, personId, signInId }: RelayRequest): Promise<string> {
