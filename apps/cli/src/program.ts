@@ -16,6 +16,7 @@ import { addPersonCommands } from './people/person.commands.ts';
 import { addSsoCommands } from './people/sso.commands.ts';
 import { addExplainCommand } from './permissions/explain.command.ts';
 import { addPermissionCommands } from './permissions/permission.commands.ts';
+import { addProvisionCommand } from './provision/provision.command.ts';
 import { addApiCommands } from './sources/api.commands.ts';
 import { addFolderCommands } from './sources/folder.commands.ts';
 import { addMcpCommands } from './sources/mcp.commands.ts';
@@ -44,6 +45,7 @@ export function createProgram(): Command {
     .configureOutput({ outputError: () => {} })
     .exitOverride();
   addStartCommand(program);
+  addProvisionCommand(program);
   addMcpCommands(program);
   addApiCommands(program);
   addFolderCommands(program);

@@ -241,14 +241,14 @@ describe('the bus in one process', () => {
 });
 
 describeWithNats('the bus over NATS', () => {
-  behavesAsABus(async () => new NatsTransport(await startNats(`max_payload: ${MAX_PAYLOAD}`)));
+  behavesAsABus(async () => new NatsTransport({ url: await startNats(`max_payload: ${MAX_PAYLOAD}`) }));
 });
 
 describeWithNats('replicas over NATS', () => {
   afterAll(cleanUp);
 
   test('one of them takes each request, even a chunked one, and all of them hear each event', async () => {
-    const transport = new NatsTransport(await startNats(`max_payload: ${MAX_PAYLOAD}`));
+    const transport = new NatsTransport({ url: await startNats(`max_payload: ${MAX_PAYLOAD}`) });
     let calls = 0;
     const replicas = await Promise.all(
       ['a', 'b'].map((name) => startService(transport, 'connectors', () => ++calls && name)),
@@ -264,7 +264,7 @@ describeWithNats('replicas over NATS', () => {
   });
 
   test('one that stops takes no more requests, and answers those it has, even in chunks', async () => {
-    const transport = new NatsTransport(await startNats(`max_payload: ${MAX_PAYLOAD}`));
+    const transport = new NatsTransport({ url: await startNats(`max_payload: ${MAX_PAYLOAD}`) });
     const long = 'x'.repeat(20 * MAX_PAYLOAD);
     let finish;
     const leaving = await startService(transport, 'connectors', (input) =>

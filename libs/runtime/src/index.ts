@@ -7,6 +7,7 @@ export * from './settings.ts';
 export * from './version.ts';
 export * from './loopback.ts';
 export * from './cancellation.ts';
+export * from './credentials.ts';
 export * from './in-flight.ts';
 export * from './drain.ts';
 export * from './origin.ts';

@@ -2,6 +2,7 @@ import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { DEFAULT_RUNNER, type LimitName, LIMITS, type Limits, Slug, SluiceError } from '@sluice/contracts';
 import ipaddr from 'ipaddr.js';
+import { type Credentials, readCredentials } from './credentials.ts';
 import { isPostgresUrl, readDatabaseUrl } from './database-url.ts';
 
 /** Where the gateway listens, and the address under which others know it. */
@@ -15,6 +16,7 @@ export interface Address {
 export class Settings {
   readonly home: string;
   readonly limits: Limits;
+  readonly credentials: Credentials | undefined;
   /** The URL of the PostgreSQL database, with its password, or else `dataFolder`. */
   readonly database: string;
   /** The folder of the SQLite files. */
@@ -40,7 +42,9 @@ export class Settings {
   ) {
     this.home = homeFolder(env);
     this.limits = readLimits(env);
-    this.database = env.DATABASE_URL ? readDatabaseUrl(env.DATABASE_URL) : join(this.home, 'data');
+    this.credentials = env.SLUICE_CREDENTIALS ? readCredentials(resolve(env.SLUICE_CREDENTIALS)) : undefined;
+    const databaseUrl = env.DATABASE_URL || this.credentials?.databaseUrl;
+    this.database = databaseUrl ? readDatabaseUrl(databaseUrl) : join(this.home, 'data');
     this.dataFolder = isPostgresUrl(this.database) ? join(this.home, 'data') : this.database;
     this.rootKey = env.SLUICE_ROOT_KEY || undefined;
     this.rootKeyFile = env.SLUICE_ROOT_KEY_FILE || undefined;

@@ -1,18 +1,19 @@
 import type { ChildProcess } from 'node:child_process';
-import { randomBytes } from 'node:crypto';
 import { delimiter } from 'node:path';
 import { createInterface } from 'node:readline';
 import { writeFileSync } from 'node:fs';
-import { SluiceError } from '@sluice/contracts';
+import { natsUsers } from '@sluice/bus';
+import { type ServiceName, SluiceError } from '@sluice/contracts';
 import type { ProcessGroups } from '@sluice/processes';
+import { newSecret } from '@sluice/runtime';
 
 const NOT_INSTALLED =
   '--split needs nats-server, which is not on PATH. Install it with `apt-get install nats-server` or ' +
   '`brew install nats-server`, or start without --split.';
 
-/** A private nats-server on loopback. It keeps its port and password across restarts. */
+/** A private nats-server on loopback. It keeps its port and passwords across restarts. */
 export class NatsProcess {
-  private readonly password = randomBytes(24).toString('hex');
+  private readonly users = natsUsers(newSecret);
   private port = -1;
 
   constructor(
@@ -20,8 +21,9 @@ export class NatsProcess {
     private readonly configFile: string,
   ) {}
 
-  get url(): string {
-    return `nats://sluice:${this.password}@127.0.0.1:${this.port}`;
+  urlFor(service: ServiceName): string {
+    const { password } = this.users.find(({ user }) => user === service)!;
+    return `nats://${service}:${password}@127.0.0.1:${this.port}`;
   }
 
   async launch(): Promise<ChildProcess> {
@@ -29,7 +31,7 @@ export class NatsProcess {
     const config = {
       host: '127.0.0.1',
       port: this.port,
-      authorization: { user: 'sluice', password: this.password },
+      authorization: { users: this.users },
     };
     writeFileSync(this.configFile, JSON.stringify(config), { mode: 0o600 });
     const child = this.groups.spawn('nats-server', ['--config', this.configFile], {

@@ -63,7 +63,12 @@ async function start({ service, split }: StartOptions, settings: Settings): Prom
     if (!natsUrl) throw new SluiceError('invalid_setting', '--service needs NATS_URL to say where NATS is.');
     if (service === 'gateway') await checkAddress(settings.address);
     prepareHome(settings.home);
-    return (await import('./services.ts')).startOnNats(service, natsUrl, settings);
+    const nats = {
+      url: natsUrl,
+      password: settings.credentials?.natsPassword,
+      caFile: process.env.NATS_CA_FILE || undefined,
+    };
+    return (await import('./services.ts')).startOnNats(service, nats, settings);
   }
   await checkAddress(settings.address);
   prepareHome(settings.home);

@@ -1,4 +1,10 @@
-import { InProcessTransport, NatsTransport, type RunningService, type StartService } from '@sluice/bus';
+import {
+  InProcessTransport,
+  type NatsAccess,
+  NatsTransport,
+  type RunningService,
+  type StartService,
+} from '@sluice/bus';
 import { SERVICES, type ServiceName } from '@sluice/contracts';
 import type { Settings } from '@sluice/runtime';
 
@@ -31,10 +37,10 @@ export async function startEmbedded(settings: Settings): Promise<RunningService>
 
 export async function startOnNats(
   name: ServiceName,
-  natsUrl: string,
+  nats: NatsAccess,
   settings: Settings,
 ): Promise<RunningService> {
-  const ends = await new NatsTransport(natsUrl).join(name);
+  const ends = await new NatsTransport(nats).join(name);
   const { start } = await APPS[name]();
   const service = await start(ends, settings).catch(async (error: unknown) => {
     await ends.client.close();

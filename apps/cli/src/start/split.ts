@@ -22,7 +22,12 @@ export async function startSplit({ home, address }: Settings): Promise<RunningSe
     if (address.publicUrl) flags.push('--public-url', address.publicUrl);
     const { SLUICE_ROOT_KEY: _rootKey, ...withoutRootKey } = process.env;
     const child = groups.spawn(process.execPath, [...process.execArgv, process.argv[1]!, ...flags], {
-      env: { ...(name === 'vault' ? process.env : withoutRootKey), NATS_URL: nats.url, [SUPERVISED]: '1' },
+      env: {
+        ...(name === 'vault' ? process.env : withoutRootKey),
+        NATS_URL: nats.urlFor(name),
+        NATS_CA_FILE: '',
+        [SUPERVISED]: '1',
+      },
       stdio: ['ignore', 'inherit', 'inherit', 'ipc'],
     });
     url = (await hearStart(name, child)) ?? url;

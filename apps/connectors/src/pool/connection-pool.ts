@@ -41,9 +41,11 @@ export class ConnectionPool implements OnModuleInit, OnApplicationShutdown {
 
   constructor(
     private readonly bus: Bus,
-    { home, dataFolder, rootKeyFile, limits, localDisabled, runner }: Settings,
+    { home, dataFolder, rootKeyFile, credentials, limits, localDisabled, runner }: Settings,
   ) {
-    const ownPaths = [home, dataFolder, ...(rootKeyFile ? [rootKeyFile] : [])];
+    const ownPaths = [home, dataFolder, rootKeyFile, credentials?.folder].filter(
+      (path) => path !== undefined,
+    );
     this.facilities = {
       limits,
       ownPaths,

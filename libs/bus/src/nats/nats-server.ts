@@ -1,21 +1,30 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Msg, NatsConnection, Subscription } from '@nats-io/transport-node';
+import type { Msg, Subscription } from '@nats-io/transport-node';
 import type { MessageHandler } from '@nestjs/microservices';
-import type { ServiceName } from '@sluice/contracts';
+import { type ServiceName, SluiceError } from '@sluice/contracts';
 import { Cancellation, type Draining, InFlight, log, toSluiceError } from '@sluice/runtime';
 import { BusServer, type Respond } from '../bus-server.ts';
-import { patternOf } from '../subjects.ts';
-import { CANCEL, type RequestFrame } from './frames.ts';
+import { cancelSubjectOf, senderOf } from '../subjects.ts';
+import { forEachLine, HEARTBEAT_MS, lineOf, type RequestFrame, textOf } from './frames.ts';
 import type { Parcels } from './parcels.ts';
+import type { Wire } from './wire.ts';
 
 const MAX_LEAVE_MS = 1000;
+
+interface Running {
+  id: string;
+  sender: ServiceName;
+  reply: string;
+  cancellation: Cancellation;
+}
 
 export class NatsServer extends BusServer {
   private readonly subscriptions: Subscription[] = [];
   /** Those that other replicas take over when this one stops. */
   private readonly shared: Subscription[] = [];
-  /** The requests being answered, by reply subject. */
-  private readonly running = new InFlight<string, Cancellation>();
+  /** The requests being answered, each under the line that would cancel it. */
+  private readonly running = new InFlight<string, Running>();
+  private beat?: NodeJS.Timeout;
 
   override readonly draining: Draining = {
     // The broker confirms that it sends no more, so no request is dropped on its way here.
@@ -24,12 +33,11 @@ export class NatsServer extends BusServer {
       await Promise.race([left, sleep(MAX_LEAVE_MS, null, { ref: false })]);
     },
     isBusy: () => this.running.size > 0 || this.parcels.unfetched > 0,
-    cutOff: () => this.running.values().forEach((cancellation) => cancellation.abort()),
+    cutOff: () => this.running.values().forEach(({ cancellation }) => cancellation.abort()),
   };
 
   constructor(
-    private readonly self: ServiceName,
-    private readonly connection: NatsConnection,
+    private readonly wire: Wire,
     private readonly parcels: Parcels,
   ) {
     super();
@@ -37,56 +45,73 @@ export class NatsServer extends BusServer {
 
   listen(ready: (error?: unknown) => void): void {
     for (const [pattern, handler] of this.messageHandlers) {
-      if (handler.isEventHandler)
-        this.subscribe(pattern, undefined, (message) => this.hear(pattern, message));
+      if (handler.isEventHandler) this.subscribe(pattern, (message) => this.hear(message));
       else this.serve(pattern, handler);
     }
-    this.subscribe(`${patternOf({ service: this.self, name: CANCEL })}.*`, undefined, (message) =>
-      this.running.get(message.string())?.abort(),
-    );
-    this.connection.flush().then(() => ready(), ready);
+    this.subscribe(cancelSubjectOf(this.wire.self, '*'), ({ subject, data }) => {
+      const request = this.running.get(textOf(data));
+      if (request?.sender === senderOf(subject)) request.cancellation.abort();
+    });
+    this.beat = setInterval(() => {
+      for (const { id, reply } of this.running.values()) this.wire.queue(reply, lineOf(id, ''));
+    }, HEARTBEAT_MS).unref();
+    this.wire.connection.flush().then(() => ready(this.refusal()), ready);
   }
 
   close(): void {
+    clearInterval(this.beat);
     for (const subscription of this.subscriptions.splice(0)) subscription.unsubscribe();
   }
 
   unwrap<T>(): T {
-    return this.connection as T;
+    return this.wire.connection as T;
   }
 
   private serve(pattern: string, handler: MessageHandler): void {
     const takeFrom = (subject: string): Subscription =>
-      this.subscribe(subject, this.self, (message) => this.take(handler, message));
+      this.subscribe(subject, (message) => this.take(handler, message), this.wire.self);
     this.shared.push(takeFrom(`${pattern}.*`));
     if (!handler.extras?.addressed) return;
     this.shared.push(...this.addresses.map((address) => takeFrom(`${pattern}.*.${address}`)));
     takeFrom(`${pattern}.*.${this.instance}`);
   }
 
-  private subscribe(
-    subject: string,
-    queue: string | undefined,
-    receive: (message: Msg) => void,
-  ): Subscription {
-    const callback = (error: Error | null, message: Msg): void =>
-      error ? log.error({ err: error, subject }, 'a bus subscription failed') : receive(message);
-    const subscription = this.connection.subscribe(subject, { queue, callback });
+  private subscribe(subject: string, receive: (message: Msg) => void, queue?: string): Subscription {
+    const subscription = this.wire.subscribe(subject, receive, queue);
     this.subscriptions.push(subscription);
     return subscription;
   }
 
-  private take(handler: MessageHandler, { reply, data }: Msg): void {
+  private refusal(): SluiceError | undefined {
+    const subject = this.subscriptions.find((subscription) => subscription.isClosed())?.getSubject();
+    if (!subject) return undefined;
+    return new SluiceError(
+      'invalid_setting',
+      `NATS does not let this user listen to ${subject}. Use the user "${this.wire.self}", and give NATS this release's permissions: sluice provision`,
+    );
+  }
+
+  private take(handler: MessageHandler, message: Msg): void {
+    const reply = this.wire.replySubjectOf(message);
     if (!reply) return;
+    const sender = senderOf(message.subject);
+    forEachLine(message.data, (id, packed) =>
+      this.run(handler, { id, sender, reply, cancellation: new Cancellation() }, packed),
+    );
+  }
+
+  private run(handler: MessageHandler, request: Running, packed: string): void {
+    const { id, sender, reply, cancellation } = request;
     const arrived = performance.now();
-    const cancellation = new Cancellation();
-    this.running.set(reply, cancellation);
+    const key = lineOf(id, reply);
+    this.running.set(key, request);
     const respond: Respond = (packet) => {
-      if (packet.isDisposed) this.running.take(reply);
-      if (!this.connection.isClosed()) this.connection.publish(reply, this.parcels.pack(packet));
+      if (packet.isDisposed) this.running.take(key);
+      if (this.wire.isUp) this.wire.queue(reply, lineOf(id, this.parcels.pack(packet, sender)));
     };
     void this.parcels.unpack<RequestFrame>(
-      data,
+      packed,
+      sender,
       ({ input, timeoutMs, wantsUpdates, origin }) => {
         const update = wantsUpdates ? (response: unknown): void => respond({ response }) : undefined;
         this.answer(
@@ -100,11 +125,12 @@ export class NatsServer extends BusServer {
     );
   }
 
-  private hear(pattern: string, { data }: Msg): void {
+  private hear({ subject, data }: Msg): void {
     void this.parcels.unpack(
-      data,
-      (payload) => this.deliver(pattern, payload),
-      (error) => log.warn({ err: error, pattern }, 'an event was lost'),
+      textOf(data),
+      senderOf(subject),
+      (payload) => this.deliver(subject, payload),
+      (error) => log.warn({ err: error, subject }, 'an event was lost'),
     );
   }
 }

@@ -1,84 +1,104 @@
 import { randomUUID } from 'node:crypto';
-import type { NatsConnection } from '@nats-io/transport-node';
-import { parseJson, type ServiceName, stringifyJson } from '@sluice/contracts';
-import { patternOf } from '../subjects.ts';
+import { parseJson, type ServiceName } from '@sluice/contracts';
+import { z } from 'zod';
+import { inboxOf, parcelSubjectOf } from '../subjects.ts';
+import { textOf } from './frames.ts';
+import { putTogether, slicesOf, takeApart } from './pieces.ts';
+import { MAX_BYTES_PER_CHAR, type Wire } from './wire.ts';
 
 const TICKET = '@';
 const UNCLAIMED_MS = 30_000;
-const CHUNK_TIMEOUT_MS = 10_000;
-const MAX_CHUNK_BYTES = 512 * 1024;
+const PIECE_TIMEOUT_MS = 10_000;
+/** So that the holder, the broker and the receiver work at the same time. */
+const PIECES_AT_ONCE = 8;
 
-interface Ticket {
-  subject: string;
-  bytes: number;
-}
+/** It names no subject, so it cannot make its receiver ask anything of a third service. */
+const Ticket = z.object({
+  id: z.uuid(),
+  /** How many pieces each text has. */
+  counts: z.array(z.int().positive()),
+  gap: z.string().optional(),
+});
+type Ticket = z.infer<typeof Ticket>;
 
 /**
- * Turns values into NATS payloads and back. A value too large for one message stays with its sender, and a
- * ticket travels instead. The receiver fetches it chunk by chunk, so it reaches the one replica that took the
+ * Turns values into text for NATS and back. A value too large for one message stays with its sender, and a
+ * ticket travels instead. The receiver fetches it piece by piece, so it reaches the one replica that took the
  * ticket, never floods the broker, and lets small messages pass in between.
  */
 export class Parcels {
   /** How many values for one receiver have yet to be fetched. */
   unfetched = 0;
 
-  constructor(
-    private readonly connection: NatsConnection,
-    private readonly self: ServiceName,
-  ) {}
+  constructor(private readonly wire: Wire) {}
 
-  /** A value for many receivers is kept until it expires, since nobody knows how many will fetch it. */
-  pack(value: unknown, receivers: 'one' | 'many' = 'one'): Uint8Array {
-    const body = Buffer.from(stringifyJson(value));
-    const chunkBytes = Math.min(this.connection.info?.max_payload ?? Infinity, MAX_CHUNK_BYTES);
-    if (body.length <= chunkBytes) return body;
+  /** An event's value, for `*`, is kept until it expires, since nobody knows how many will fetch it. */
+  pack(value: unknown, receiver: ServiceName | '*'): string {
+    const { maxBytes } = this.wire;
+    const { texts, gap } = takeApart(value);
+    const maxChars = Math.floor(maxBytes / MAX_BYTES_PER_CHAR);
+    const json = texts[0]!;
+    if (!gap && (json.length <= maxChars || Buffer.byteLength(json) <= maxBytes)) return json;
 
-    const subject = `${patternOf({ service: this.self, name: 'parcel' })}.${randomUUID()}`;
-    if (receivers === 'one') this.unfetched++;
-    const release = (): void => {
-      if (receivers === 'one') this.unfetched--;
-      clearTimeout(expiry);
-      subscription.unsubscribe();
-    };
-    const expiry = setTimeout(release, UNCLAIMED_MS).unref();
-    const subscription = this.connection.subscribe(`${subject}.*`, {
-      callback: (error, message) => {
-        if (error) return release();
-        const start = Number(message.string());
-        message.respond(body.subarray(start, start + chunkBytes));
-        if (receivers === 'one' && start + chunkBytes >= body.length) release();
-        else expiry.refresh();
-      },
-    });
-    return Buffer.from(TICKET + JSON.stringify({ subject, bytes: body.length } satisfies Ticket));
+    const slices = texts.map((text) => slicesOf(text, maxChars));
+    const ticket: Ticket = { id: randomUUID(), counts: slices.map(({ length }) => length), gap };
+    this.hold(ticket.id, slices.flat(), receiver);
+    return TICKET + JSON.stringify(ticket);
   }
 
   /** Calls back at once for a small value, which keeps those in order. A large one gives a promise. */
   unpack<Value>(
-    payload: Uint8Array,
+    packed: string,
+    holder: ServiceName,
     use: (value: Value) => void,
     fail: (error: unknown) => void,
   ): Promise<void> | void {
     try {
-      const text = Buffer.from(payload.buffer, payload.byteOffset, payload.length).toString();
-      if (!text.startsWith(TICKET)) return use(parseJson(text) as Value);
-      return this.fetch(JSON.parse(text.slice(TICKET.length)) as Ticket)
-        .then((body) => use(parseJson(body.toString()) as Value))
+      if (!packed.startsWith(TICKET)) return use(parseJson(packed) as Value);
+      return this.fetch(Ticket.parse(JSON.parse(packed.slice(TICKET.length))), holder)
+        .then((value) => use(value as Value))
         .catch(fail);
     } catch (error) {
       fail(error);
     }
   }
 
-  private async fetch({ subject, bytes }: Ticket): Promise<Buffer> {
-    const body = Buffer.allocUnsafe(bytes);
-    for (let start = 0; start < bytes;) {
-      const { data } = await this.connection.request(`${subject}.${this.self}`, String(start), {
-        timeout: CHUNK_TIMEOUT_MS,
-      });
-      body.set(data, start);
-      start += data.length;
-    }
-    return body;
+  private hold(id: string, pieces: string[], receiver: ServiceName | '*'): void {
+    if (receiver !== '*') this.unfetched++;
+    const release = (): void => {
+      if (receiver !== '*') this.unfetched--;
+      clearTimeout(expiry);
+      subscription.unsubscribe();
+    };
+    const expiry = setTimeout(release, UNCLAIMED_MS).unref();
+    const subscription = this.wire.subscribe(parcelSubjectOf(this.wire.self, receiver, id), (message) => {
+      const reply = this.wire.replySubjectOf(message);
+      const index = Number(message.string());
+      const piece = pieces[index];
+      if (!reply || piece === undefined) return;
+      this.wire.send(reply, piece);
+      if (receiver !== '*' && index === pieces.length - 1) release();
+      else expiry.refresh();
+    });
+  }
+
+  private async fetch({ id, counts, gap }: Ticket, holder: ServiceName): Promise<unknown> {
+    const { self, connection } = this.wire;
+    const total = counts.reduce((sum, count) => sum + count, 0);
+    const pieces: string[] = [];
+    let next = 0;
+    const fetchInTurn = async (): Promise<void> => {
+      while (next < total) {
+        const index = next++;
+        const { data } = await connection.request(parcelSubjectOf(holder, self, id), String(index), {
+          reply: inboxOf(self, holder) + randomUUID(),
+          noMux: true,
+          timeout: PIECE_TIMEOUT_MS,
+        });
+        pieces[index] = textOf(data);
+      }
+    };
+    await Promise.all(Array.from({ length: PIECES_AT_ONCE }, fetchInTurn));
+    return putTogether({ texts: counts.map((count) => pieces.splice(0, count).join('')), gap });
   }
 }

@@ -1,0 +1,75 @@
+import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { natsUsers } from '@sluice/bus';
+import { type ServiceName, SluiceError } from '@sluice/contracts';
+import { DATABASE_URL_FILE, NATS_PASSWORD_FILE, newSecret } from '@sluice/runtime';
+
+const WITH_TABLES: ServiceName[] = ['vault', 'library', 'auth', 'registry'];
+
+const NATS_CONFIG = `# Yours to edit. Only users.conf is written again.
+authorization {
+  include users.conf
+}
+# tls {
+#   cert_file: "/etc/nats/server.pem"
+#   key_file: "/etc/nats/server.key"
+# }
+`;
+
+export interface Provisioned {
+  natsConfig: string;
+  postgresScript?: string;
+}
+
+/** Fills a subfolder for each service and server, which holds only what that one may know. */
+export function provision(folder: string, postgresHost?: string): Provisioned {
+  try {
+    return {
+      natsConfig: provisionNats(folder),
+      postgresScript: postgresHost && provisionPostgres(folder, postgresHost),
+    };
+  } catch (error) {
+    throw new SluiceError('invalid_setting', `The credentials were not written: ${(error as Error).message}`);
+  }
+}
+
+function provisionNats(folder: string): string {
+  const users = natsUsers((service) => keep(join(folder, service, NATS_PASSWORD_FILE), newSecret()));
+  write(join(folder, 'nats', 'users.conf'), `users: ${JSON.stringify(users, null, 2)}`);
+  const config = join(folder, 'nats', 'nats.conf');
+  keep(config, NATS_CONFIG);
+  return config;
+}
+
+/** Each role owns the schema of its own name, which PostgreSQL searches first, and can see into no other. */
+function provisionPostgres(folder: string, host: string): string {
+  keep(join(folder, 'postgres', 'superuser.password'), newSecret());
+  const statements = WITH_TABLES.flatMap((service) => {
+    const url = keep(
+      join(folder, service, DATABASE_URL_FILE),
+      `postgres://sluice_${service}:${newSecret()}@${host}/sluice`,
+    );
+    const password = decodeURIComponent(new URL(url).password).replaceAll("'", "''");
+    return [
+      `CREATE ROLE sluice_${service} LOGIN PASSWORD '${password}';`,
+      `CREATE SCHEMA AUTHORIZATION sluice_${service};`,
+    ];
+  });
+  const script = join(folder, 'postgres', 'roles.sql');
+  write(script, statements.join('\n'));
+  return script;
+}
+
+/** Writes `text` unless the file is there, and gives what it then holds. */
+function keep(file: string, text: string): string {
+  if (!existsSync(file)) write(file, text);
+  const kept = readFileSync(file, 'utf8').trim();
+  if (!kept) throw new Error(`${file} is empty. Restore it, or delete it to get a new one.`);
+  return kept;
+}
+
+function write(file: string, text: string): void {
+  mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
+  writeFileSync(`${file}.draft`, `${text.trim()}\n`, { mode: 0o600, flush: true });
+  renameSync(`${file}.draft`, file);
+}
