@@ -1,5 +1,6 @@
 import { beforeAll, expect, test } from '@jest/globals';
 import { ExactNumber } from '@sluice/contracts';
+import { expectAccessible } from '../harness/accessibility.ts';
 import { button, heading, HTML, inChromium, PHONE } from '../harness/browser.ts';
 import { askingTools, connect, eventually, localSource, refusal } from '../harness/index.ts';
 import { setUpAs } from '../harness/people.ts';
@@ -41,22 +42,26 @@ inChromium((sluice, open) => {
       expect({ name, inReach }).toEqual({ name, inReach: true });
     }
     expect(callsOf('create_issue')).toBe(0);
+    await expectAccessible(page, 'approval');
 
     await button(page, 'Allow once').tap();
     await page.getByText('Allowed once').waitFor();
     expect((await client.call('tracker__create_issue', input)).structuredContent.input).toEqual(input);
     await page.getByText('The agent has made the call').waitFor();
+    await expectAccessible(page, 'approval-allowed');
     expect(callsOf('create_issue')).toBe(1);
   });
 
   test('a call appears and is counted without a reload, and the agent reads why it was denied', async () => {
-    const page = await signIn(await open('/'));
+    const page = await signIn(await open('/w/default/approvals'));
     await page.getByText('No call is waiting').waitFor();
     await hold('close_issue', { id: 7 });
     await page.getByRole('link', { name: 'Approvals 1' }).waitFor();
+    await expectAccessible(page, 'approvals');
     await page.getByRole('link', { name: /tracker__close_issue/ }).press('Enter');
     await button(page, 'Deny').press('Enter');
     await page.getByLabel('Reason').fill('It is not fixed yet');
+    await expectAccessible(page, 'approval-deny');
     await page.getByRole('dialog').getByRole('button', { name: 'Deny' }).press('Enter');
     await page.getByText('The call did not run').waitFor();
     await page.getByRole('navigation').getByRole('link', { name: 'Approvals', exact: true }).waitFor();
@@ -76,8 +81,9 @@ inChromium((sluice, open) => {
     await agent.call(`tracker__${tool}`, { id: 2 });
     expect(callsOf(tool)).toBe(1);
 
-    await page.goto('/');
+    await page.goto('/w/default/approvals');
     await page.getByRole('region', { name: 'Standing approvals' }).getByText(terms).waitFor();
+    await expectAccessible(page, 'approvals-standing');
     await button(page, `Withdraw tracker__${tool} from triage`).click();
     await page.getByText('None.').waitFor();
     await eventually(() => hold(tool, { id: 3 }));
@@ -118,7 +124,8 @@ inChromium((sluice, open) => {
       expect(await page.locator('main img, main script').count()).toBe(0);
       expect(await page.evaluate('document.documentElement.scrollWidth')).toBe(PHONE.viewport.width);
     }
-    await page.goto('/');
+    await expectAccessible(page, 'approval-exact');
+    await page.goto('/w/default/approvals');
     await page.getByText(HTML).waitFor();
   });
 });

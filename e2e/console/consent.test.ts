@@ -6,6 +6,7 @@ import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js'
 import { StreamableHTTPClientTransport as OlderTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 import { listClients, setSso } from '@sluice/contracts';
 import { listenOnLoopback, onCleanUp } from '@sluice/testing';
+import { expectAccessible } from '../harness/accessibility.ts';
 import { button, enter, heading, HTML, inChromium, letBrowserVisit, PHONE } from '../harness/browser.ts';
 import {
   eventually,
@@ -161,6 +162,7 @@ inChromium((sluice, open) => {
     await page.getByLabel('notes').check();
     await page.getByLabel('Role').selectOption('reader');
     await page.getByLabel('Profile').fill('Work');
+    await expectAccessible(page, 'consent');
     await button(page, 'Allow').click();
     await connecting;
     expect(await connectionOf('bridge')).toMatchObject({
@@ -184,10 +186,10 @@ inChromium((sluice, open) => {
     await page.getByText('answered already').waitFor();
 
     const { token } = await client.connect(admin);
-    await page.goto('/w/default/clients');
+    await page.goto('/w/default/agents/clients');
     const row = page.getByRole('listitem').filter({ hasText: HTML });
     await row.getByRole('button', { name: 'Disconnect' }).click();
-    await button(page, 'Disconnect it').click();
+    await button(page, 'Disconnect').click();
     await row.waitFor({ state: 'detached' });
     await eventually(async () => expect((await http(`${sluice.url}/mcp`, { token })).status).toBe(401));
   });

@@ -29,6 +29,7 @@ inChromium((sluice, open) => {
     await button(page, /first-admin/).waitFor();
     await page.goto(link);
     await heading(page, 'This link does not work').waitFor();
+    await expectAccessible(page, 'link-dead');
   });
 
   test('signing in returns to the link that was opened, and signing out ends it', async () => {
@@ -55,6 +56,7 @@ inChromium((sluice, open) => {
     const owner = await signInAs(sluice, OWNER.name);
     const page = await open((await owner.run(createInvitation, {})).link);
     await page.getByText('first-admin invites you to the workspace default as a member').waitFor();
+    await expectAccessible(page, 'invitation');
     await signIn(page, MEMBER);
     expect(await owner.all(listMembers)).toContainEqual(
       expect.objectContaining({ name: MEMBER.name, role: 'member' }),
@@ -92,6 +94,8 @@ inChromium((sluice, open) => {
     await (await signInAs(sluice, OWNER.name)).run(createWorkspace, { slug: 'research' });
     const page = await signIn(await open('/'));
     await button(page, /first-admin/).click();
+    await page.getByRole('menuitem', { name: 'research' }).waitFor();
+    await expectAccessible(page, 'account-menu');
     await page.getByRole('menuitem', { name: 'research' }).click();
     await page.waitForURL('/w/research/sources');
     await button(page, /research · admin/).waitFor();
@@ -109,6 +113,7 @@ inChromium((sluice, open) => {
     const page = await signIn(await open('/w/default/review'));
     await page.context().setOffline(true);
     await page.getByText('Sluice does not answer').waitFor();
+    await expectAccessible(page, 'offline');
     await page.context().setOffline(false);
     await page.getByRole('alert').waitFor({ state: 'detached' });
     await page.getByText('Nothing to review').waitFor();

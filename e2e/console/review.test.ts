@@ -1,5 +1,6 @@
 import { beforeAll, expect, test } from '@jest/globals';
 import { addSource, allowReads, removeSource, showReview } from '@sluice/contracts';
+import { expectAccessible } from '../harness/accessibility.ts';
 import { button, HTML, inChromium } from '../harness/browser.ts';
 import { askingTools, connect, eventually, localSource, refusal, remoteSource } from '../harness/index.ts';
 import { setUpAs } from '../harness/people.ts';
@@ -30,11 +31,13 @@ inChromium((sluice, open) => {
     expect(await page.getByRole('definition').allInnerTexts()).toContain(source.url);
     await page.getByLabel('TRACKER_TOKEN').fill(SECRET);
     expect(source.seen()).toEqual([]);
+    await expectAccessible(page, 'review-trust');
 
     await button(page, 'Trust and test').click();
     await page.getByText('tracker offers 3 tools').waitFor();
     expect(await page.content()).not.toContain(SECRET);
     await page.getByLabel('list_issues').uncheck();
+    await expectAccessible(page, 'review-reads');
     await button(page, 'Allow 1 read').click();
     await page.getByText('1 read allowed').waitFor();
 
@@ -50,6 +53,8 @@ inChromium((sluice, open) => {
     const source = localSource({ args: [HTML] });
     await propose('doubtful', source);
     const page = await signIn(await open('/w/default/review'));
+    await page.getByRole('link', { name: /doubtful/ }).waitFor();
+    await expectAccessible(page, 'reviews');
     await page.getByRole('link', { name: /doubtful/ }).click();
     await page.getByText(HTML).waitFor();
     expect(await page.getByRole('definition').allInnerTexts()).toEqual([
@@ -97,6 +102,7 @@ inChromium((sluice, open) => {
     await button(page, 'Trust and test').click();
     await page.getByText('Trusted, but the test failed').waitFor();
     expect(await page.getByRole('definition').innerText()).toContain(`No database ${HTML}`);
+    await expectAccessible(page, 'review-failed');
   });
 
   test('a mistyped secret can be typed again', async () => {
@@ -125,6 +131,7 @@ inChromium((sluice, open) => {
     const search = page.getByRole('region', { name: 'search' });
     await search.getByText(description).waitFor();
     expect(await search.locator('del').allInnerTexts()).toEqual(['title']);
+    await expectAccessible(page, 'review-changes');
     expect(await page.locator('main img, main script').count()).toBe(0);
     expect(await agent.toolNames('notes')).toEqual(['notes__search']);
 

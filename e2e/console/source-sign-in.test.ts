@@ -1,5 +1,6 @@
 import { expect, test } from '@jest/globals';
 import { addSource, signInToSource } from '@sluice/contracts';
+import { expectAccessible } from '../harness/accessibility.ts';
 import { button, heading, inChromium, letBrowserVisit } from '../harness/browser.ts';
 import { invite, linkOf, PASSWORD, setUpAs, SignInProvider } from '../harness/index.ts';
 import { OWNER, signIn } from './sign-in.ts';
@@ -25,6 +26,7 @@ inChromium((sluice, open) => {
     const others = await signIn(await open(link, TRUSTING));
     await button(others, 'Continue to tracker').click();
     await others.getByText('This link is for someone else').waitFor();
+    await expectAccessible(others, 'source-sign-in');
 
     const theirs = await signIn(await open(link, TRUSTING), { name: 'member', password: PASSWORD });
     await button(theirs, 'Continue to tracker').click();

@@ -48,6 +48,14 @@ export class Members {
     });
   }
 
+  async show({ workspace }: Caller, name: string): Promise<MemberView> {
+    const slugs = await SourceSlugs.load(this.bus, workspace);
+    const { person, membership } = await this.database.read((manager) =>
+      findMember(manager, workspace, name),
+    );
+    return viewOf(person.name, membership, slugs);
+  }
+
   async addFounder(workspace: string, personId: string): Promise<void> {
     await this.revision.change((manager) =>
       manager.upsert(MembershipRow, newMembership(workspace, personId, 'admin'), ['workspace', 'personId']),

@@ -1,4 +1,4 @@
-import type { Grant, MemberRole } from '@sluice/contracts';
+import { defaultRoleOf, type Grant, type MemberRole } from '@sluice/contracts';
 import { Column, Entity, PrimaryColumn } from 'typeorm';
 
 @Entity('auth_memberships')
@@ -11,7 +11,7 @@ export class MembershipRow {
 }
 
 export function defaultGrants(role: MemberRole): Grant[] {
-  return [{ sourceId: null, role: role === 'admin' ? 'operator' : 'explorer' }];
+  return [{ sourceId: null, role: defaultRoleOf(role) }];
 }
 
 export function newMembership(

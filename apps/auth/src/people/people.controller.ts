@@ -12,6 +12,7 @@ import {
   type Page,
   pageOf,
   removeMember,
+  showMember,
   type WorkspaceView,
 } from '@sluice/contracts';
 import { SignOuts } from '../sign-ins/sign-outs.ts';
@@ -37,6 +38,11 @@ export class PeopleController {
   @Handles(listMembers)
   list({ caller, input }: InputOf<typeof listMembers>): Promise<Page<MemberView>> {
     return this.members.list(caller, input);
+  }
+
+  @Handles(showMember)
+  show({ caller, input }: InputOf<typeof showMember>): Promise<MemberView> {
+    return this.members.show(caller, input.person);
   }
 
   @Handles(addMember)

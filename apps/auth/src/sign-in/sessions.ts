@@ -60,7 +60,9 @@ export class Sessions {
     const person = await this.passwords.check({ name, password: input.currentPassword, address });
     const refusal = new SluiceError(
       'sign_in_failed',
-      'The current password is wrong. To set a first one, use the link that `sluice start` prints.',
+      (await this.hasPassword(caller))
+        ? 'The current password is wrong.'
+        : 'You have no password yet. To set a first one, use the link that `sluice start` prints, or ask an admin for a reset link.',
     );
     if (person?.id !== caller.person.id) throw refusal;
     const passwordHash = await hashPassword(input.password);

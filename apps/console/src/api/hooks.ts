@@ -98,17 +98,21 @@ export function useList<Input extends z.ZodObject, Item>(
 /** Runs an operation, and counts as pending until all that is live shows its effect. */
 export function useAction<Input extends z.ZodObject, Output extends z.ZodType>(
   operation: Operation<Input, Output>,
+  /** Runs before anything is read again, so that a page can leave what the operation has deleted. */
+  onSuccess?: () => unknown,
 ): UseMutationResult<z.output<Output>, Error, z.input<Input>> {
-  return useSteps((client, input: z.input<Input>) => client.call(operation, input));
+  return useSteps((client, input: z.input<Input>) => client.call(operation, input), onSuccess);
 }
 
 /** The same for an action that takes more than one operation, or chooses between them. */
 export function useSteps<Input, Output>(
   run: (client: SluiceClient, input: Input) => Promise<Output>,
+  onSuccess?: () => unknown,
 ): UseMutationResult<Output, Error, Input> {
   const { slug } = useWorkspace();
   return useMutation({
     mutationFn: (input) => run(clientFor(slug), input),
+    onSuccess,
     onSettled: () => queryClient.invalidateQueries({ queryKey: [slug] }),
   });
 }

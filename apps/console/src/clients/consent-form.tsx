@@ -5,23 +5,17 @@ import {
   giveConsent,
   refuseConsent,
   type Role,
-  ROLES,
   type SourceView,
 } from '@sluice/contracts';
 import { type ReactNode, useState } from 'react';
 import { useAction } from '../api/hooks.ts';
+import { describeGrants } from '../grants/describe-grants.ts';
+import { hasPaths, PathField } from '../grants/path-field.tsx';
+import { RoleField } from '../grants/role-field.tsx';
+import { SourceChoice } from '../grants/source-choice.tsx';
 import { Form } from '../ui/form.tsx';
 import { Notice } from '../ui/notice.tsx';
 import { Failure } from '../ui/states.tsx';
-import { describeGrants } from './describe-grants.ts';
-import { SourceChoice } from './source-choice.tsx';
-
-const ROLE_MEANINGS: Record<Role, string> = {
-  reader: 'It only reads.',
-  explorer: 'It reads, and asks before a change that no rule allows.',
-  editor: 'It reads and edits, and asks before other actions.',
-  operator: 'It does everything without asking.',
-};
 
 interface ConsentFormProps {
   id: string;
@@ -49,13 +43,13 @@ export function ConsentForm({ id, request, sources }: ConsentFormProps): ReactNo
   }
   const agent = chosenAgent || newAgent.trim();
   const known = agents.find(({ name }) => name === agent);
-  const hasPaths = sources.some(({ slug, type }) => type !== 'mcp' && (slugs?.includes(slug) ?? true));
+  const takesPath = hasPaths(sources, slugs);
   const leave = { onSuccess: ({ redirectTo }: { redirectTo: string }) => location.replace(redirectTo) };
   const terms = {
     agent,
     role,
     sources: slugs,
-    path: (hasPaths && path.trim()) || undefined,
+    path: (takesPath && path.trim()) || undefined,
     profile: profile.trim() || undefined,
   };
   return (
@@ -86,22 +80,8 @@ export function ConsentForm({ id, request, sources }: ConsentFormProps): ReactNo
           </Text>
         )}
         <SourceChoice offered={sources} only={only} chosen={slugs} onChange={setSlugs} />
-        {hasPaths && (
-          <TextInput
-            label="Path prefix"
-            description="Optional. With one it reaches no MCP source, since those have no paths."
-            value={path}
-            onChange={({ target }) => setPath(target.value)}
-          />
-        )}
-        <NativeSelect
-          size="md"
-          label="Role"
-          description={ROLE_MEANINGS[role]}
-          data={ROLES}
-          value={role}
-          onChange={({ target }) => setRole(target.value as Role)}
-        />
+        {takesPath && <PathField path={path} isShared={slugs?.length !== 1} onChange={setPath} />}
+        <RoleField role={role} onChange={setRole} />
         <TextInput
           label="Profile"
           description="Which of your sign-ins to sources it uses."

@@ -1,13 +1,11 @@
 import { NativeSelect } from '@mantine/core';
-import { listSources, showConsent, type SourceView, type WorkspaceView } from '@sluice/contracts';
-import { useQuery } from '@tanstack/react-query';
+import { listSources, showConsent, type WorkspaceView } from '@sluice/contracts';
 import { type ReactNode, useState } from 'react';
 import { Redirect } from 'wouter';
-import { clientFor } from '../api/client.ts';
-import { useSnapshot } from '../api/hooks.ts';
+import { useAll, useSnapshot } from '../api/hooks.ts';
 import { Doorway } from '../people/doorway.tsx';
 import { signInPath, useMe } from '../people/session.ts';
-import { useWorkspace, WorkspaceContext } from '../shell/workspace.ts';
+import { WorkspaceContext } from '../shell/workspace.ts';
 import { Page } from '../ui/page.tsx';
 import { Loaded } from '../ui/states.tsx';
 import { ConsentForm } from './consent-form.tsx';
@@ -49,9 +47,8 @@ function InWorkspace({ id, workspaces }: { id: string; workspaces: WorkspaceView
 }
 
 function Request({ id }: { id: string }): ReactNode {
-  const { slug } = useWorkspace();
   const consent = useSnapshot(showConsent, { id });
-  const sources = useQuery({ queryKey: ['every source', slug], queryFn: () => everySource(slug) });
+  const sources = useAll(listSources, {});
   return (
     <Loaded query={consent}>
       {(request) => (
@@ -62,10 +59,4 @@ function Request({ id }: { id: string }): ReactNode {
       )}
     </Loaded>
   );
-}
-
-async function everySource(workspace: string): Promise<SourceView[]> {
-  const sources: SourceView[] = [];
-  for await (const page of clientFor(workspace).pages(listSources, {})) sources.push(...page);
-  return sources;
 }

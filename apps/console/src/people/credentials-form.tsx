@@ -1,7 +1,7 @@
 import { Button, PasswordInput, Stack, TextInput } from '@mantine/core';
 import { MIN_PASSWORD_LENGTH, NewPassword, PersonName } from '@sluice/contracts';
 import { type ReactNode, useState } from 'react';
-import type { z } from 'zod';
+import { faultIn } from '../ui/fault-in.ts';
 import { Form } from '../ui/form.tsx';
 import { Failure } from '../ui/states.tsx';
 
@@ -70,8 +70,4 @@ export function CredentialsForm({
       </Stack>
     </Form>
   );
-}
-
-function faultIn(schema: z.ZodString, value: string): string | undefined {
-  return schema.safeParse(value).error?.issues[0]?.message;
 }

@@ -34,3 +34,8 @@ export function useSignIn<Input extends z.ZodObject>(
     },
   });
 }
+
+/** After a change to the workspaces that the person is in, or to their role in one. */
+export function refreshMe(): Promise<void> {
+  return queryClient.invalidateQueries({ queryKey: ME });
+}

@@ -1,6 +1,5 @@
 import { lazy, type ReactNode } from 'react';
 import { Redirect, Route, Switch, useLocation } from 'wouter';
-import { ClientsPage } from '../clients/clients-page.tsx';
 import { SourceSignInPage } from '../sign-ins/source-sign-in-page.tsx';
 import { ForAdmins, NoSuchPage } from '../ui/not-found.tsx';
 import { PageBoundary } from './page-boundary.tsx';
@@ -31,7 +30,6 @@ export function Sections(): ReactNode {
         <Route path="/activity/*?">{isAdmin ? <Activity /> : <ForAdmins />}</Route>
         <Route path="/libraries/*?" component={Libraries} />
         <Route path="/settings/*?" component={Settings} />
-        <Route path="/clients" component={ClientsPage} />
         <Route path="/sign-in/:slug/:personId/:profile?">
           {({ slug, personId, profile }) => (
             <SourceSignInPage slug={slug} personId={personId} profile={profile} />

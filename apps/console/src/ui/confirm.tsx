@@ -8,6 +8,7 @@ interface ConfirmProps {
   /** The confirming button's text. */
   verb: string;
   color?: 'red';
+  size?: 'lg';
   opened: boolean;
   action: { isPending: boolean; error: Error | null };
   onConfirm: () => void;

@@ -76,7 +76,7 @@ export class OwnOperations {
 
   private async listTools({ caller, input }: InputOf<typeof listTools>): Promise<Page<ToolView>> {
     const catalog = await this.catalogs.of(caller.workspace);
-    const tools = catalog.list(caller, 'tools').map(({ source, item, verdict }) => ({
+    const tools = catalog.list(caller, 'tools', input.source).map(({ source, item, verdict }) => ({
       name: item.exposedName,
       source: source.entry.slug,
       class: item.class,

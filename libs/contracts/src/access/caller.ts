@@ -8,6 +8,11 @@ export type Role = z.output<typeof Role>;
 export const MemberRole = z.enum(['admin', 'member']);
 export type MemberRole = z.output<typeof MemberRole>;
 
+/** What a person gets on every source, unless an admin says otherwise. */
+export function defaultRoleOf(role: MemberRole): Role {
+  return role === 'admin' ? 'operator' : 'explorer';
+}
+
 export const WorkspaceView = z.object({ slug: z.string(), role: MemberRole });
 export type WorkspaceView = z.output<typeof WorkspaceView>;
 

@@ -43,6 +43,17 @@ export const listMembers = defineOperation({
   errors: [],
 });
 
+export const showMember = defineOperation({
+  name: 'show_member',
+  summary: "Show a person's role and grants.",
+  service: 'auth',
+  http: 'GET /workspaces/:workspace/members/:person',
+  access: 'admin',
+  input: PersonRef,
+  output: MemberView,
+  errors: ['person_not_found'],
+});
+
 export const addMember = defineOperation({
   name: 'add_member',
   summary: 'Add a person from another workspace that you administer.',

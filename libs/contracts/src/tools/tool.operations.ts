@@ -28,7 +28,7 @@ export const listTools = defineOperation({
   service: 'gateway',
   http: 'GET /workspaces/:workspace/tools',
   access: 'agent',
-  input: PageRequest,
+  input: PageRequest.extend({ source: Slug.optional().describe("Only this source's.") }),
   output: pageSchema(ToolView),
   errors: [],
 });

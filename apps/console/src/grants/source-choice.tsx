@@ -1,6 +1,7 @@
-import { Checkbox, Input, Stack } from '@mantine/core';
+import { Checkbox, Input, Stack, Text } from '@mantine/core';
 import type { SourceView } from '@sluice/contracts';
 import type { ReactNode } from 'react';
+import classes from './grants.module.css';
 
 interface SourceChoiceProps {
   offered: SourceView[];
@@ -23,18 +24,25 @@ export function SourceChoice({ offered, only, chosen, onChange }: SourceChoicePr
         disabled={Boolean(only)}
         onChange={({ target }) => onChange(target.checked ? undefined : [])}
       />
-      {!only &&
-        chosen &&
-        offered.map(({ slug }) => (
-          <Checkbox
-            key={slug}
-            label={slug}
-            checked={chosen.includes(slug)}
-            onChange={({ target }) =>
-              onChange(target.checked ? [...chosen, slug] : chosen.filter((each) => each !== slug))
-            }
-          />
-        ))}
+      {!only && chosen && (
+        <div className={classes.choices}>
+          {offered.length === 0 && (
+            <Text size="sm" c="dimmed">
+              There is no source to choose yet.
+            </Text>
+          )}
+          {offered.map(({ slug }) => (
+            <Checkbox
+              key={slug}
+              label={slug}
+              checked={chosen.includes(slug)}
+              onChange={({ target }) =>
+                onChange(target.checked ? [...chosen, slug] : chosen.filter((each) => each !== slug))
+              }
+            />
+          ))}
+        </div>
+      )}
     </Stack>
   );
 }
