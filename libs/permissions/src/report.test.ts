@@ -1,5 +1,5 @@
-import { checkRules } from './check-rules.ts';
 import { exactPattern } from '@sluice/contracts';
+import { checkRules } from './check-rules.ts';
 import { reportOn } from './report.ts';
 
 const source = { slug: 'tracker', labelsTrusted: false };

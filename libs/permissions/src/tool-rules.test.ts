@@ -1,6 +1,6 @@
+import { exactPattern } from '@sluice/contracts';
 import fc from 'fast-check';
 import { exposedNames } from './exposed-names.ts';
-import { exactPattern } from '@sluice/contracts';
 import { ruleTools } from './tool-rules.ts';
 
 const READ_ONLY = { readOnlyHint: true };

@@ -5,23 +5,26 @@ import { useAction, useSnapshot } from '../api/hooks.ts';
 import { Exact } from '../text/exact.tsx';
 import { counted } from '../text/wording.ts';
 import { Notice } from '../ui/notice.tsx';
-import { ActionBar, Section } from '../ui/page.tsx';
+import { Section } from '../ui/page.tsx';
+import { useShortened } from '../ui/shortened.tsx';
 import { Failure, Loaded } from '../ui/states.tsx';
+import classes from '../ui/ui.module.css';
 
 export function SuggestedReads({ slug, otherwise }: { slug: string; otherwise?: ReactNode }): ReactNode {
   const permissions = useSnapshot(showPermissions, { slug });
   return (
     <Loaded query={permissions}>
       {({ suggestedReads }) =>
-        suggestedReads.length > 0 ? <Choice slug={slug} suggested={suggestedReads} /> : otherwise
+        suggestedReads.length > 0 ? <ReadsChoice slug={slug} suggested={suggestedReads} /> : otherwise
       }
     </Loaded>
   );
 }
 
-function Choice({ slug, suggested }: { slug: string; suggested: string[] }): ReactNode {
+export function ReadsChoice({ slug, suggested }: { slug: string; suggested: string[] }): ReactNode {
   const allow = useAction(allowReads);
   const [tools, setTools] = useState(suggested);
+  const [shown, showAll] = useShortened(suggested);
   if (allow.isSuccess) {
     return (
       <Notice color="green" title={`${counted(allow.data.allowedReads.length, 'read')} allowed`}>
@@ -30,15 +33,15 @@ function Choice({ slug, suggested }: { slug: string; suggested: string[] }): Rea
     );
   }
   return (
-    <>
-      <Section
-        title="Suggested reads"
-        lead="By their names and labels, these tools only read. Allow them, and agents need not ask each time."
-      >
-        <Paper p="md">
+    <Section
+      title="Suggested reads"
+      lead="By their names and labels, these tools only read. Allow them, and agents need not ask each time."
+    >
+      <Paper p="md">
+        <Stack>
           <Checkbox.Group aria-label="Tools" value={tools} onChange={setTools}>
-            <Stack gap="sm">
-              {suggested.map((name) => (
+            <div className={classes.choices}>
+              {shown.map((name) => (
                 <Checkbox
                   key={name}
                   value={name}
@@ -49,22 +52,20 @@ function Choice({ slug, suggested }: { slug: string; suggested: string[] }): Rea
                   }
                 />
               ))}
-            </Stack>
+            </div>
           </Checkbox.Group>
-        </Paper>
-      </Section>
-      <ActionBar>
-        <Failure error={allow.error} />
-        <Button
-          size="md"
-          h={48}
-          disabled={tools.length === 0}
-          loading={allow.isPending}
-          onClick={() => allow.mutate({ slug, tools })}
-        >
-          Allow {counted(tools.length, 'read')}
-        </Button>
-      </ActionBar>
-    </>
+          {showAll}
+          <Failure error={allow.error} />
+          <Button
+            w="fit-content"
+            disabled={tools.length === 0}
+            loading={allow.isPending}
+            onClick={() => allow.mutate({ slug, tools })}
+          >
+            Allow {counted(tools.length, 'read')}
+          </Button>
+        </Stack>
+      </Paper>
+    </Section>
   );
 }

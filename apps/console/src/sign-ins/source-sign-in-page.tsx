@@ -1,9 +1,6 @@
-import { Button } from '@mantine/core';
-import { signInCookie, signInToSource } from '@sluice/contracts';
 import type { ReactNode } from 'react';
-import { useAction } from '../api/hooks.ts';
 import { Page } from '../ui/page.tsx';
-import { Failure } from '../ui/states.tsx';
+import { SignInButton } from './sign-in-button.tsx';
 
 interface Props {
   slug: string;
@@ -13,17 +10,6 @@ interface Props {
 }
 
 export function SourceSignInPage({ slug, personId, profile }: Props): ReactNode {
-  const begin = useAction(signInToSource);
-  const leave = (): void =>
-    begin.mutate(
-      { slug, personId, profile, account: profile === undefined ? 'workspace' : 'own', inThisBrowser: true },
-      {
-        onSuccess({ link, browserKey = '' }) {
-          document.cookie = signInCookie(link, browserKey, location.origin);
-          location.assign(link);
-        },
-      },
-    );
   const lead =
     profile === undefined
       ? 'Everyone in this workspace who has no sign-in of their own will act as the account that you choose, and so will their agents.'
@@ -33,12 +19,11 @@ export function SourceSignInPage({ slug, personId, profile }: Props): ReactNode 
       title={profile === undefined ? `Sign the whole workspace in to ${slug}` : `Sign in to ${slug}`}
       lead={lead}
     >
-      <Failure error={begin.error} />
-      <div>
-        <Button loading={begin.isPending} onClick={leave}>
-          Continue to {slug}
-        </Button>
-      </div>
+      <SignInButton
+        account={{ slug, personId, profile, account: profile === undefined ? 'workspace' : 'own' }}
+      >
+        Continue to {slug}
+      </SignInButton>
     </Page>
   );
 }

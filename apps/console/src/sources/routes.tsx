@@ -1,7 +1,22 @@
-import type { ReactNode } from 'react';
-import { Page } from '../ui/page.tsx';
+import { lazy, type ReactNode } from 'react';
+import { Route, Switch } from 'wouter';
+import { useIsAdmin } from '../shell/workspace.ts';
+import { ForAdmins } from '../ui/not-found.tsx';
+import { ADD_PATH } from './kinds.ts';
+import { ConnectedPage } from './list/connected-page.tsx';
 
-/** The pages at and under `/sources`. */
+const AddPage = lazy(() => import('./add/add-page.tsx'));
+const SourcePage = lazy(() => import('./source/source-page.tsx'));
+
 export default function SourcesRoutes(): ReactNode {
-  return <Page title="Connected Tools" />;
+  const isAdmin = useIsAdmin();
+  return (
+    <Switch>
+      <Route path="/sources" component={ConnectedPage} />
+      <Route path={`${ADD_PATH}/:kind?`}>
+        {({ kind }) => (isAdmin ? <AddPage key={kind} kind={kind} /> : <ForAdmins />)}
+      </Route>
+      <Route path="/sources/:slug/*?">{({ slug }) => <SourcePage key={slug} slug={slug} />}</Route>
+    </Switch>
+  );
 }

@@ -6,6 +6,7 @@ import classes from './ui.module.css';
 
 interface PageProps {
   title: string;
+  icon?: ReactNode;
   lead?: ReactNode;
   back?: { href: string; label: string };
   /** The page's main control, on the heading's line. */
@@ -13,7 +14,7 @@ interface PageProps {
   children?: ReactNode;
 }
 
-export function Page({ title, lead, back, aside, children }: PageProps): ReactNode {
+export function Page({ title, icon, lead, back, aside, children }: PageProps): ReactNode {
   const heading = useRef<HTMLHeadingElement>(null);
   // As after a full page load: from the top, for the eye, the keyboard and a screen reader.
   useEffect(() => {
@@ -31,9 +32,12 @@ export function Page({ title, lead, back, aside, children }: PageProps): ReactNo
           </Anchor>
         )}
         <Group justify="space-between" w="100%" gap="xs">
-          <Title ref={heading} tabIndex={-1} className={classes.heading}>
-            {title}
-          </Title>
+          <Group gap="sm" wrap="nowrap">
+            {icon}
+            <Title ref={heading} tabIndex={-1} className={classes.heading}>
+              {title}
+            </Title>
+          </Group>
           {aside}
         </Group>
         {lead && (

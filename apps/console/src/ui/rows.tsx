@@ -19,12 +19,14 @@ interface RowProps {
   preview?: ReactNode;
   /** Makes the whole row a link. */
   href?: string;
+  start?: ReactNode;
   end?: ReactNode;
 }
 
-export function Row({ title, detail, preview, href, end }: RowProps): ReactNode {
+export function Row({ title, detail, preview, href, start, end }: RowProps): ReactNode {
   const content = (
     <>
+      {start}
       <div className={classes.rowText}>
         <Text fw={600} className={classes.rowTitle}>
           {title}

@@ -1,0 +1,52 @@
+import { PasswordInput } from '@mantine/core';
+import { BASIC_SECRET, BEARER_SECRET } from '@sluice/contracts';
+import type { ReactNode } from 'react';
+import { ApiFields } from './api-fields.tsx';
+import type { Draft } from './draft.ts';
+import type { BlockProps } from './field.tsx';
+import { FolderFields } from './folder-fields.tsx';
+import { ProcessFields } from './process-fields.tsx';
+import { RemoteFields } from './remote-fields.tsx';
+
+const SECRET_LABELS = new Map([
+  [BEARER_SECRET, 'Token'],
+  [BASIC_SECRET, 'User and password, as USER:PASSWORD'],
+]);
+
+interface ConnectionFieldsProps {
+  draft: Draft;
+  onChange: (draft: Draft) => void;
+  secretNames: string[];
+}
+
+/** What a source runs, reads or contacts. Settings that have no field here stay as they are. */
+export function ConnectionFields({ draft, onChange, secretNames }: ConnectionFieldsProps): ReactNode {
+  const { config, typed } = draft;
+  const secrets = secretNames.map((name) => (
+    <PasswordInput
+      key={name}
+      label={SECRET_LABELS.get(name) ?? `Secret ${name}`}
+      description="It goes to the vault, and from there only to this source. No agent sees it."
+      required
+      withAsterisk={false}
+      // With "off", a browser would still fill in the admin's own password.
+      autoComplete="new-password"
+      value={Object.hasOwn(typed, name) ? typed[name] : ''}
+      onChange={({ currentTarget }) => onChange({ config, typed: { ...typed, [name]: currentTarget.value } })}
+    />
+  ));
+  const bound = <Block extends object>(key: string, block: Block): BlockProps<Block> => ({
+    block,
+    secrets,
+    change: (changes) => onChange({ typed, config: { ...config, [key]: { ...block, ...changes } } }),
+  });
+  if (config.type === 'library') return null;
+  if (config.type === 'local') return <FolderFields {...bound('local', config.local)} />;
+  if (config.type === 'api') return <ApiFields {...bound('api', config.api)} />;
+  const { mcp } = config;
+  return mcp.transport === 'stdio' ? (
+    <ProcessFields {...bound('mcp', mcp)} />
+  ) : (
+    <RemoteFields {...bound('mcp', mcp)} />
+  );
+}

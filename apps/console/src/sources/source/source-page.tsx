@@ -1,0 +1,131 @@
+import { Anchor, Group } from '@mantine/core';
+import { type ListedSource, listSources } from '@sluice/contracts';
+import type { ReactNode } from 'react';
+import { Link, Redirect, Route, Switch } from 'wouter';
+import { useAll } from '../../api/hooks.ts';
+import { useIsAdmin } from '../../shell/workspace.ts';
+import { Exact } from '../../text/exact.tsx';
+import { counted } from '../../text/wording.ts';
+import { NotFound } from '../../ui/not-found.tsx';
+import { Page } from '../../ui/page.tsx';
+import { Failure, Loaded } from '../../ui/states.tsx';
+import { Tabs } from '../../ui/tabs.tsx';
+import { kindOf, KINDS } from '../kinds.ts';
+import { SourceIcon } from '../source-icon.tsx';
+import { SourceSwitch, useSwitching } from '../source-switch.tsx';
+import { Status } from '../status.tsx';
+import { ToolList } from '../tools/tool-list.tsx';
+import { ToolPage } from '../tools/tool-page.tsx';
+import { tokens } from '../wording.ts';
+import { Attention } from './attention.tsx';
+import { Credentials } from './credentials.tsx';
+import { Doctor } from './doctor.tsx';
+import { Guide } from './guide.tsx';
+import { Permissions } from './permissions.tsx';
+import { Settings } from './settings.tsx';
+
+interface Part {
+  path: string;
+  label: string;
+  Content: (props: { source: ListedSource }) => ReactNode;
+  isFor: (source: ListedSource, isAdmin: boolean) => boolean;
+}
+
+const PARTS: Part[] = [
+  { path: '', label: 'Tools', Content: ToolList, isFor: () => true },
+  { path: '/permissions', label: 'Permissions', Content: Permissions, isFor: (_source, isAdmin) => isAdmin },
+  { path: '/guide', label: 'Guide', Content: Guide, isFor: () => true },
+  {
+    path: '/credentials',
+    label: 'Credentials',
+    Content: Credentials,
+    isFor: ({ type, look }, isAdmin) => !!look?.acceptsSignIn || (isAdmin && ['mcp', 'api'].includes(type)),
+  },
+  { path: '/doctor', label: 'Doctor', Content: Doctor, isFor: (_source, isAdmin) => isAdmin },
+  { path: '/settings', label: 'Settings', Content: Settings, isFor: (_source, isAdmin) => isAdmin },
+];
+
+export default function SourcePage({ slug }: { slug: string }): ReactNode {
+  // The gateway answers this from memory, so it is what stays live.
+  const sources = useAll(listSources, {});
+  return (
+    <Loaded query={sources}>
+      {(all) => {
+        const source = all.find((each) => each.slug === slug);
+        if (!source)
+          return <NotFound title="No such source">It was removed, or you have no grant for it.</NotFound>;
+        return (
+          <Switch>
+            <Route path="/sources/:slug/tools/:name">
+              {({ name }) => <ToolPage key={name} source={source} name={name} />}
+            </Route>
+            <Route>
+              <Overview source={source} />
+            </Route>
+          </Switch>
+        );
+      }}
+    </Loaded>
+  );
+}
+
+function Overview({ source }: { source: ListedSource }): ReactNode {
+  const { slug, name, type, toolCount, tokenCost, look } = source;
+  const isAdmin = useIsAdmin();
+  const switching = useSwitching(slug);
+  const parts = PARTS.filter(({ isFor }) => isFor(source, isAdmin)).map((part) => ({
+    ...part,
+    href: `/sources/${slug}${part.path}`,
+  }));
+  const facts = [
+    KINDS[kindOf(source)].label,
+    name !== slug && slug,
+    toolCount > 0 && `${counted(toolCount, 'tool')} · ${tokens(tokenCost)}`,
+  ];
+  return (
+    <Page
+      title={name}
+      icon={<SourceIcon source={source} />}
+      back={{ href: '/sources', label: 'Connected Tools' }}
+      aside={
+        <Group gap="md" wrap="nowrap">
+          <Status source={source} />
+          {isAdmin && <SourceSwitch source={source} switching={switching} />}
+        </Group>
+      }
+      lead={
+        <>
+          {look?.tagline && (
+            <>
+              <Exact>{look.tagline}</Exact>
+              <br />
+            </>
+          )}
+          {facts.filter(Boolean).join(' · ')}
+          {type === 'library' && (
+            <>
+              {' · '}
+              <Anchor component={Link} href={`/libraries/${slug}`} inherit underline="always">
+                Open its files
+              </Anchor>
+            </>
+          )}
+        </>
+      }
+    >
+      <Failure error={switching.error} />
+      <Attention source={source} />
+      <Tabs label="Parts of the source" tabs={parts} />
+      <Switch>
+        {parts.map(({ href, Content }) => (
+          <Route key={href} path={href}>
+            <Content source={source} />
+          </Route>
+        ))}
+        <Route>
+          <Redirect to={`/sources/${slug}`} replace />
+        </Route>
+      </Switch>
+    </Page>
+  );
+}

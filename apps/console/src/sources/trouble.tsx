@@ -1,0 +1,30 @@
+import { Alert, Stack } from '@mantine/core';
+import { acceptsSignIn, type SourceDetail } from '@sluice/contracts';
+import { CircleAlert } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { Exact } from '../text/exact.tsx';
+import { nextStepOf } from './wording.ts';
+
+/** Whether signing in is what would mend it. */
+export function wantsSignIn({ diagnosis, config }: SourceDetail): boolean {
+  return diagnosis?.challenge !== undefined && acceptsSignIn(config);
+}
+
+/** Why a source does not work, and what to do about it. */
+export function Trouble({ source, children }: { source: SourceDetail; children?: ReactNode }): ReactNode {
+  const { diagnosis, connectionStatus } = source;
+  if (!diagnosis) return null;
+  return (
+    <Alert
+      color={connectionStatus === 'failed' ? 'red' : 'yellow'}
+      icon={<CircleAlert />}
+      title={<Exact>{diagnosis.summary}</Exact>}
+    >
+      <Stack gap="xs" align="flex-start">
+        {diagnosis.detail !== diagnosis.summary && <Exact>{diagnosis.detail}</Exact>}
+        <Exact>{nextStepOf(source, diagnosis, wantsSignIn(source))}</Exact>
+        {children}
+      </Stack>
+    </Alert>
+  );
+}
