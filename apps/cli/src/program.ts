@@ -7,6 +7,7 @@ import { addWorkspaceCommands } from './access/workspace.commands.ts';
 import { addApprovalCommands } from './approvals/approval.commands.ts';
 import { addWebhookCommands } from './approvals/webhook.commands.ts';
 import { addAuditCommands } from './audit/audit.commands.ts';
+import { addBackupCommands } from './backup/backup.commands.ts';
 import { addConnectCommand } from './connect/connect.command.ts';
 import { addImportCommand } from './import/import.command.ts';
 import { slug } from './input/values.ts';
@@ -67,6 +68,7 @@ export function createProgram(): Command {
   addAuditCommands(program);
   addConnectCommand(program);
   addVaultCommands(program);
+  addBackupCommands(program);
   pointToHelp(program, 'sluice');
   return program;
 }

@@ -1,6 +1,6 @@
 import { Module } from '@nestjs/common';
 import { messageService, type StartService } from '@sluice/bus';
-import { provideDatabase, type Schema } from '@sluice/database';
+import { provideDatabase } from '@sluice/database';
 import { Keyring } from './keys/keyring.ts';
 import { RootKeys } from './keys/root-keys.ts';
 import { RollCall } from './rotation/roll-call.ts';
@@ -17,4 +17,5 @@ import { schema } from './storage/schema.ts';
 class VaultModule {}
 
 export const start: StartService = messageService(VaultModule);
-export const schemas: Schema[] = [schema];
+export { rootKeyIdIn } from './keys/root-key-id.ts';
+export { RootKeys };

@@ -1,12 +1,17 @@
 import type { EntityManager, EntitySchema, MigrationInterface } from 'typeorm';
 
-/** The tables that one service owns. */
+/** The tables that one service owns. Each one's name begins with `name` and an underscore. */
 export interface Schema {
   name: string;
   entities: ((new () => object) | EntitySchema)[];
   migrations: (new () => MigrationInterface)[];
   /** On SQLite, a commit does not wait for the disk. It survives a crash of Sluice, and a power cut a moment later. */
   skipDiskFlush?: true;
+  /** Tables that a backup leaves out, such as a full-text index, and how a restore fills them from the others. */
+  derived?: {
+    tables: string[];
+    rebuild(write: <Result>(work: Work<Result>) => Promise<Result>): Promise<void>;
+  };
 }
 
 export type Work<Result> = (manager: EntityManager) => Promise<Result>;

@@ -4,3 +4,6 @@ export type { Schema, Work } from './engine.ts';
 export { defineMigration } from './migration.ts';
 export * from './provide-database.ts';
 export * from './revision.ts';
+export * from './transfer/staged-schema.ts';
+export * from './transfer/store-at.ts';
+export type * from './transfer/store.ts';

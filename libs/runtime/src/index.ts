@@ -1,6 +1,6 @@
 export * from './database-url.ts';
 export * from './host-links.ts';
-export * from './flush-to-disk.ts';
+export * from './durable-files.ts';
 export * from './ids.ts';
 export * from './log.ts';
 export * from './settings.ts';

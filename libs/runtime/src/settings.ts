@@ -62,6 +62,10 @@ export function homeFolder(env: NodeJS.ProcessEnv): string {
   return resolve(env.SLUICE_HOME || join(homedir(), '.sluice'));
 }
 
+export function workspacesFolder(home: string): string {
+  return join(home, 'workspaces');
+}
+
 /** Auth keeps the owner's token here, for the CLI on the same machine. */
 export function ownerTokenFile(home: string): string {
   return join(home, 'owner.token');

@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import type { RunningService } from '@sluice/bus';
 import { SluiceError } from '@sluice/contracts';
 import { log, Settings } from '@sluice/runtime';
+import { assertNoUnfinishedRestore } from '../backup/unfinished-restore.ts';
 import { createHostLink } from '../server/host-link.ts';
 import { checkAddress } from './check-address.ts';
 import { lockHome, prepareHome } from './home.ts';
@@ -58,6 +59,7 @@ function setupLink(home: string, url: string): Promise<string | undefined> {
 }
 
 async function start({ service, split }: StartOptions, settings: Settings): Promise<RunningService> {
+  assertNoUnfinishedRestore(settings.home);
   if (service) {
     const natsUrl = process.env.NATS_URL;
     if (!natsUrl) throw new SluiceError('invalid_setting', '--service needs NATS_URL to say where NATS is.');

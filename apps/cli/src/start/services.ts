@@ -17,6 +17,10 @@ const APPS: Record<ServiceName, () => Promise<{ start: StartService }>> = {
   gateway: () => import('@sluice/gateway'),
 };
 
+export async function loadAllApps(): Promise<void> {
+  for (const name of SERVICES) await APPS[name]();
+}
+
 export async function startEmbedded(settings: Settings): Promise<RunningService> {
   const transport = new InProcessTransport();
   const running: RunningService[] = [];

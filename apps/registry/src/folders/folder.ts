@@ -1,16 +1,12 @@
 import { existsSync, readdirSync, realpathSync, renameSync, rmSync, statSync } from 'node:fs';
 import { mkdir, rename, rm, writeFile } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
-import { newId } from '@sluice/runtime';
+import { newId, workspacesFolder } from '@sluice/runtime';
 import { CONFIG_FILE, FileError, GUIDE_FILE, ICON_FILES, RULES_FILE } from '@sluice/source-format';
 import type { Place } from './folder.row.ts';
 
 const KNOWN_FILES = new Set([CONFIG_FILE, RULES_FILE, GUIDE_FILE, ...ICON_FILES]);
 const ABSENT = 'absent';
-
-export function workspacesFolder(home: string): string {
-  return join(home, 'workspaces');
-}
 
 export function sourcesFolder(home: string, workspace: string): string {
   return join(workspacesFolder(home), workspace, 'sources');

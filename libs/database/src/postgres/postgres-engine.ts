@@ -8,6 +8,7 @@ import { completeTransaction } from '../transaction.ts';
 import { Turns } from '../turns.ts';
 import { Connection } from './connection.ts';
 import { isOutage, Outage } from './failures.ts';
+import { labelOf } from './label.ts';
 import { prepare } from './prepare.ts';
 import { types } from './values.ts';
 
@@ -39,8 +40,7 @@ export class PostgresEngine implements Engine {
     private readonly schema: Schema,
     url: string,
   ) {
-    const { host, pathname, searchParams } = new URL(url);
-    this.label = `PostgreSQL at ${searchParams.get('host') ?? host}${pathname}`;
+    this.label = labelOf(url);
     this.source = new DataSource({
       ...optionsFor(schema),
       type: 'postgres',

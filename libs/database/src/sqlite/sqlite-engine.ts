@@ -13,6 +13,7 @@ const FOR_STATE = ['synchronous = FULL', 'secure_delete = ON'];
 // Each checkpoint waits for the disk, so a busy log has fewer and larger ones.
 const FOR_A_LOG = ['synchronous = NORMAL', 'wal_autocheckpoint = 4000'];
 const MAX_OPEN_MS = 10_000;
+const MAX_LOCK_WAIT_MS = 5000;
 
 /**
  * TypeORM shares one SQLite connection, so a statement would join, and roll back with, whichever transaction
@@ -31,6 +32,7 @@ export class SqliteEngine implements Engine {
       ...optionsFor(schema),
       type: 'better-sqlite3',
       database: this.label,
+      timeout: MAX_LOCK_WAIT_MS,
       prepareDatabase: async (sqlite: Sqlite.Database): Promise<void> => {
         await useWriteAheadLog(sqlite);
         for (const pragma of schema.skipDiskFlush ? FOR_A_LOG : FOR_STATE) sqlite.pragma(pragma);
@@ -54,7 +56,13 @@ export class SqliteEngine implements Engine {
   }
 
   async dropOldPages(): Promise<void> {
-    await this.turns.take(() => this.source.query('PRAGMA wal_checkpoint(TRUNCATE)'));
+    await this.turns.take(async () => {
+      // A backup may read for long, and waiting for it would stop this whole process.
+      await this.source.query('PRAGMA busy_timeout = 50');
+      await this.source
+        .query('PRAGMA wal_checkpoint(TRUNCATE)')
+        .finally(() => this.source.query(`PRAGMA busy_timeout = ${MAX_LOCK_WAIT_MS}`));
+    });
   }
 
   async close(): Promise<void> {

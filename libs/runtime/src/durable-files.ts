@@ -1,0 +1,32 @@
+import { closeSync, cpSync, fsyncSync, lstatSync, openSync, readdirSync, renameSync, rmSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+
+/** Waits until the disk has a file's content, or a folder's names. A power cut can undo a rename until then. */
+export function flushToDisk(path: string): void {
+  const descriptor = openSync(path, 'r');
+  try {
+    fsyncSync(descriptor);
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+export function flushTree(path: string): void {
+  const stats = lstatSync(path);
+  if (stats.isDirectory()) for (const name of readdirSync(path)) flushTree(join(path, name));
+  if (!stats.isSymbolicLink()) flushToDisk(path);
+}
+
+/** Renames a file or folder. From one file system to another, the original goes only once its copy is on disk. */
+export function move(from: string, to: string): void {
+  try {
+    renameSync(from, to);
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== 'EXDEV') throw error;
+    cpSync(from, to, { recursive: true, verbatimSymlinks: true });
+    flushTree(to);
+  }
+  flushToDisk(dirname(to));
+  rmSync(from, { recursive: true, force: true });
+  flushToDisk(dirname(from));
+}
