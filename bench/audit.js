@@ -1,9 +1,10 @@
 import { join } from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { legacyClient, withConnection } from './clients.js';
-import { onNewInstalls, sum } from './measure.js';
+import { median, onNewInstalls, runLoad, sum, timed } from './measure.js';
 import { cpuMicroseconds } from './processes.js';
-import { SOURCES } from './targets.js';
+import { SCENARIOS } from './scenarios.js';
+import { SOURCES, TARGETS } from './targets.js';
 
 const RECORDS = 1_000_000;
 const DAYS = 30;
@@ -37,12 +38,6 @@ function fillLog(home) {
     FROM numbers;
     UPDATE audit_heads SET seq = seq + ${RECORDS}`);
   database.close();
-}
-
-async function timed(work) {
-  const started = performance.now();
-  await work();
-  return performance.now() - started;
 }
 
 async function timeQueries(server) {
@@ -90,4 +85,27 @@ async function timeQueries(server) {
  */
 export function measureAudit(targets, { rounds }) {
   return onNewInstalls(targets, rounds, SOURCES.stdio(), timeQueries);
+}
+
+/** The call rate of an install with a full log, over that of a new one. They take turns. */
+export function measureAged(targets, { rounds, seconds }) {
+  return onNewInstalls(targets, 1, SOURCES.stdio(), async (aged, target) => {
+    fillLog(aged.home);
+    const fresh = await TARGETS[target].start(SOURCES.stdio(), []);
+    const rateOf = async (server, length) =>
+      (await runLoad(server, Array(32).fill(await legacyClient(server)), SCENARIOS.legacy.step, length))
+        .perSecond;
+    try {
+      for (const server of [aged, fresh]) await rateOf(server, seconds * 3);
+      const pairs = [];
+      while (pairs.length < rounds * 3)
+        pairs.push([await rateOf(aged, seconds), await rateOf(fresh, seconds)]);
+      return {
+        perSecond: median(pairs.map(([rate]) => rate)),
+        overFresh: median(pairs.map(([full, empty]) => full / empty)),
+      };
+    } finally {
+      await fresh.stop();
+    }
+  });
 }

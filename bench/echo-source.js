@@ -3,6 +3,7 @@
 import { readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { createInterface } from 'node:readline';
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 
 const [transport, toolCount, port, moreTools] = process.argv.slice(2);
 
@@ -48,10 +49,31 @@ function answer(text) {
   return digits ? `${reply.slice(0, -2)},"structuredContent":{"id":${digits}}}}` : reply;
 }
 
+const notice = (method, params) =>
+  JSON.stringify({ jsonrpc: '2.0', method: `notifications/${method}`, params });
+const FLOODS = {
+  logs: [process.stdout, notice('message', { level: 'debug', data: 'again' })],
+  changes: [process.stdout, notice('tools/list_changed', {})],
+  noise: [process.stdout, '{ not JSON'],
+  stderr: [process.stderr, 'a line for the log'],
+};
+
+/** Before it answers, it hangs or writes as fast as Sluice reads. */
+async function misbehave({ way, forMs }) {
+  if (way === 'hang') return sleep(forMs);
+  const [stream, line] = FLOODS[way];
+  const lines = `${line}\n`.repeat(1000);
+  for (const until = Date.now() + forMs; Date.now() < until; await nextTurn())
+    await new Promise((resolve) => stream.write(lines, resolve));
+  return undefined;
+}
+
 if (transport === 'stdio') {
   createInterface({ input: process.stdin }).on('line', (line) => {
     const reply = answer(line);
-    if (reply) process.stdout.write(`${reply}\n`);
+    const send = () => process.stdout.write(`${reply}\n`);
+    if (line.includes('"way":')) void misbehave(JSON.parse(line).params.arguments).then(send);
+    else if (reply) send();
   });
 } else {
   createServer((request, response) => {

@@ -1,14 +1,9 @@
 import { availableParallelism } from 'node:os';
 import { InvalidArgumentError, program } from 'commander';
-import { measureAudit } from './audit.js';
-import { measureFolder } from './folder.js';
-import { measureHuge } from './huge.js';
-import { measureIdle } from './idle.js';
-import { measureScenario, measureStart } from './measure.js';
-import { measureOpenApi } from './openapi.js';
+import { measureScenario } from './measure.js';
 import { printGoals, printScenario } from './report.js';
 import { SCENARIOS } from './scenarios.js';
-import { measureSearch } from './search.js';
+import { STUDIES } from './studies.js';
 import { SOURCES, TARGETS } from './targets.js';
 
 function someOf(names) {
@@ -32,20 +27,11 @@ const options = program
   .option(
     '-s, --scenarios <names>',
     'separated by commas',
-    ...someOf([
-      'start',
-      'openapi',
-      'folder',
-      'huge',
-      'huge-id',
-      'idle',
-      'search',
-      'audit',
-      ...Object.keys(SCENARIOS),
-    ]),
+    ...someOf([...Object.keys(STUDIES), ...Object.keys(SCENARIOS)]),
   )
   .option('--seconds <number>', 'the length of one round', positive, 1)
   .option('--rounds <number>', 'rounds for each figure, which is their median', positive, 3)
+  .option('--minutes <number>', 'the length of the soak', positive, 10)
   .option('--profile <folder>', 'write CPU profiles of Sluice there')
   .parse()
   .opts();
@@ -93,26 +79,8 @@ for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => process.exi
 
 const { rounds, seconds } = options;
 console.log(`Node ${process.version}, ${availableParallelism()} cores, medians of ${rounds} × ${seconds} s`);
-if (options.scenarios.includes('start'))
-  record('start', 'Start', await measureStart(options.targets, options));
-if (options.scenarios.includes('openapi'))
-  record('openapi', "GitHub's OpenAPI description", await measureOpenApi(options.targets, options));
-if (options.scenarios.includes('folder'))
-  record('folder', 'A folder of 50,000 files', await measureFolder(options.targets, options));
-if (options.scenarios.includes('huge'))
-  record('huge', 'A 50 MB result', await measureHuge(options.targets, options));
-if (options.scenarios.includes('huge-id'))
-  record(
-    'huge-id',
-    'The same with a 19-digit number',
-    await measureHuge(options.targets, options, '9223372036854775807'),
-  );
-if (options.scenarios.includes('idle'))
-  record('idle', '1,000 idle sessions with their streams', await measureIdle(options.targets, options));
-if (options.scenarios.includes('search'))
-  record('search', 'search_tools over 10,000 tools', await measureSearch(options.targets, options));
-if (options.scenarios.includes('audit'))
-  record('audit', 'An audit log of a million records', await measureAudit(options.targets, options));
+for (const [name, [title, measure, size]] of Object.entries(STUDIES))
+  if (options.scenarios.includes(name)) record(name, title, await measure(options.targets, options, size));
 for (const sourceName of Object.keys(SOURCES)) {
   const scenarios = options.scenarios.filter((name) => SCENARIOS[name]?.source === sourceName);
   if (scenarios.length > 0) await runOnSource(sourceName, scenarios);

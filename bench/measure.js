@@ -13,6 +13,12 @@ function medianOfEach(rounds) {
   return Object.fromEntries(Object.keys(rounds[0]).map((key) => [key, median(rounds.map((r) => r[key]))]));
 }
 
+export async function timed(work) {
+  const started = performance.now();
+  await work();
+  return performance.now() - started;
+}
+
 export function sum(values) {
   return values.reduce((total, value) => total + value, 0);
 }
@@ -37,16 +43,32 @@ export async function interleave(targets, rounds, measure) {
 }
 
 /** Runs `measure` on a new install of each kind of Sluice among the targets, in each round. */
-export function onNewInstalls(targets, rounds, source, measure) {
+export function onNewInstalls(targets, rounds, source, measure, nodeFlags = []) {
   const ours = targets.filter((target) => TARGETS[target].kind === 'sluice');
   return interleave(ours, rounds, async (target) => {
-    const server = await TARGETS[target].start(source, []);
-    return measure(server).finally(server.stop);
+    const server = await TARGETS[target].start(source, nodeFlags);
+    return measure(server, target).finally(server.stop);
   });
 }
 
+/** The same for each of `cases`, whose name labels its rows. */
+export async function inCases(cases, targets, rounds, measure, nodeFlags) {
+  const rows = [];
+  for (const [label, each] of Object.entries(cases)) {
+    const own = await onNewInstalls(
+      targets,
+      rounds,
+      SOURCES.stdio(),
+      (server) => measure(server, each),
+      nodeFlags,
+    );
+    rows.push(...own.map((row) => Object.assign(row, { label })));
+  }
+  return rows;
+}
+
 /** Each client sends its next request as soon as it has checked the last reply. */
-async function runLoad(server, clients, step, seconds) {
+export async function runLoad(server, clients, step, seconds) {
   const cpuBefore = Object.values(server.pids).map(cpuMicroseconds);
   const latencies = [];
   const started = performance.now();
@@ -73,7 +95,8 @@ async function runLoad(server, clients, step, seconds) {
     (cpuMicroseconds(pid) - cpuBefore[index]) / latencies.length,
   ]);
   const cpuUs = sum(cpu.map(([, microseconds]) => microseconds));
-  return { perSecond, medianMs: median(latencies), cpuUs, ...Object.fromEntries(cpu) };
+  const worstMs = latencies.reduce((worst, ms) => Math.max(worst, ms), 0);
+  return { perSecond, medianMs: median(latencies), worstMs, cpuUs, ...Object.fromEntries(cpu) };
 }
 
 async function openClients(server, { open, clients, shared }) {

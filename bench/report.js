@@ -22,6 +22,12 @@ const GOALS = [
   ]),
   { scenario: 'idle', figure: 'addedMb', atMost: 50 },
   ...['chartsMs', 'filterMs'].map((figure) => ({ scenario: 'audit', figure, atMost: 1000 })),
+  { scenario: 'aged', figure: 'overFresh', atLeast: 0.9 },
+  { scenario: 'http', figure: 'perSecond', beside: 'legacy', atLeast: 0.7 },
+  { scenario: 'list', figure: 'perSecond', rivals: ['list'], best: Math.max, atLeast: 4 },
+  { scenario: 'cli', figure: 'medianMs', atMost: 300 },
+  { scenario: 'sources', figure: 'readyMs', atMost: 3000 },
+  { scenario: 'sources', figure: 'commandMs', atMost: 300 },
   { scenario: 'search', figure: 'medianMs', atMost: 10 },
 ];
 
@@ -43,6 +49,20 @@ const HEADINGS = {
   overDirect: '× direct',
   addedMb: 'added MB',
   overSize: '× its size',
+  overFresh: '× a new one',
+  connectedMs: 'connected ms',
+  firstListMs: '1st list ms',
+  commandMs: 'command ms',
+  belowMs: 'below ms',
+  pastMs: 'past ms',
+  earlyPerSecond: 'early rate',
+  latePerSecond: 'late rate',
+  earlyMb: 'early MB',
+  lateMb: 'late MB',
+  earlyFiles: 'early files',
+  lateFiles: 'late files',
+  earlyProcesses: 'early procs',
+  lateProcesses: 'late procs',
 };
 
 function format(value) {
@@ -68,7 +88,11 @@ export function printScenario(title, rows) {
   );
   for (const row of rows) {
     const cells = row.error ? [] : figures.map((figure) => format(row[figure]));
-    printRow(`  ${row.target}`, cells, row.error ? `failed: ${row.error}` : cpuByProcess(row));
+    printRow(
+      `  ${[row.target, row.label].filter(Boolean).join(': ')}`,
+      cells,
+      row.error ? `failed: ${row.error}` : cpuByProcess(row),
+    );
   }
 }
 

@@ -1,4 +1,4 @@
-import { execFile } from 'node:child_process';
+import { execFile, spawn } from 'node:child_process';
 import { mkdtemp, readFile, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -12,12 +12,8 @@ const CLI = join(import.meta.dirname, '../dist/sluice.js');
 export async function startSluice(flags, source, nodeFlags) {
   const home = await mkdtemp(join(tmpdir(), 'sluice-bench-'));
   const env = { SLUICE_HOME: home, SLUICE_CALLS_PER_MINUTE: '1000000000' };
-  const readServerFile = () => readFile(join(home, 'server.json'), 'utf8').then(JSON.parse, () => undefined);
-  const args = [...nodeFlags, CLI, 'start', '--port', '0', ...flags];
-  const { pid, ready, readyMs, stop } = await launch(args, readServerFile, env);
-  const pids = { main: pid, ...ready.services };
-
-  const api = ownerApi(ready.url, (await readFile(join(home, 'owner.token'), 'utf8')).trim());
+  let running = await serve([...nodeFlags, CLI, 'start', '--port', '0', ...flags], env);
+  const { api, url } = running;
   const added = await api('sources', {
     slug: 'echo',
     config: { type: source.api ? 'api' : 'mcp', api: source.api, mcp: source.mcp, loading: 'upfront' },
@@ -29,20 +25,44 @@ export async function startSluice(flags, source, nodeFlags) {
   if (source.rules) await api('sources/echo/permissions', { rules: source.rules }, 'PUT');
   let token;
 
-  return {
-    port: Number(new URL(ready.url).port),
+  const install = {
     prefix: 'echo__',
     key: keys[0],
     keys,
-    pids,
     home,
-    api,
-    accessToken: () => (token ??= accessToken(ready.url, api)),
-    readyMs,
+    accessToken: () => (token ??= accessToken(url, api)),
     cli: (...words) =>
-      promisify(execFile)(process.execPath, [CLI, ...words], { env: { ...process.env, ...env } }),
+      promisify(execFile)(process.execPath, [CLI, ...words], {
+        env: { ...process.env, ...env },
+        maxBuffer: Infinity,
+      }),
+    spawn: (words, more) =>
+      spawn(process.execPath, [CLI, ...words], { env: { ...process.env, ...env, ...more } }),
     countAudited: () => countAudited(api),
-    stop: () => stop().then(() => rm(home, { recursive: true, force: true })),
+    restart: async () => ({ ...(running = await running.again()), ...install }),
+    stop: () => running.stop().then(() => rm(home, { recursive: true, force: true })),
+  };
+  return { ...running, ...install };
+}
+
+async function serve(args, env) {
+  const read = (name) => readFile(join(env.SLUICE_HOME, name), 'utf8');
+  const { pid, ready, readyMs, stop } = await launch(
+    args,
+    () => read('server.json').then(JSON.parse, () => undefined),
+    env,
+  );
+  const { url, services } = ready;
+  const api = ownerApi(url, (await read('owner.token')).trim());
+  const again = () => stop().then(() => serve(args, env));
+  return {
+    url,
+    port: Number(new URL(url).port),
+    pids: { main: pid, ...services },
+    api,
+    readyMs,
+    stop,
+    again,
   };
 }
 

@@ -2,13 +2,20 @@ import { join } from 'node:path';
 import { launchListener } from './processes.js';
 import { startSluice } from './sluice.js';
 
-const ECHO = join(import.meta.dirname, 'echo-source.js');
+export const ECHO = join(import.meta.dirname, 'echo-source.js');
 const MODULES = join(import.meta.dirname, '../node_modules');
 
 export const MANY_TOOLS = 2000;
 
 function stdioSource(toolCount) {
   return { mcp: { transport: 'stdio', command: process.execPath, args: [ECHO, 'stdio', String(toolCount)] } };
+}
+
+export async function httpSource(toolCount) {
+  const { port, pid, stop } = await launchListener((free) => [ECHO, 'http', String(toolCount), free]);
+  const mcp = { transport: 'http', url: `http://127.0.0.1:${port}/mcp` };
+  // A remote server's labels do not count, so it takes a rule to make its tool a read.
+  return { mcp, rules: { allowedMcpPatterns: ['^echo$'] }, port, pid, stop };
 }
 
 /** Verbs, names and expressions, of which some match and none blocks `echo`. */
@@ -28,12 +35,7 @@ export const SOURCES = {
   stdio: () => stdioSource(1),
   many: () => stdioSource(MANY_TOOLS),
   crowded: () => ({ ...stdioSource(100), agents: 1000, rules: fiftyRules() }),
-  async http() {
-    const { port, pid, stop } = await launchListener((free) => [ECHO, 'http', '1', free]);
-    const mcp = { transport: 'http', url: `http://127.0.0.1:${port}/mcp` };
-    // A remote server's labels do not count, so it takes a rule to make its tool a read.
-    return { mcp, rules: { allowedMcpPatterns: ['^echo$'] }, port, pid, stop };
-  },
+  http: () => httpSource(1),
   async api() {
     const { mcp: _mcp, rules: _rules, ...source } = await SOURCES.http();
     return { ...source, api: { baseUrl: `http://127.0.0.1:${source.port}/echo` } };
