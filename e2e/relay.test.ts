@@ -60,6 +60,18 @@ inBothModes((sluice) => {
       expect(messages[0].content.text).toBe('From scripted');
     });
 
+    test('loses none of a flood of notices, nor the answer behind them', async () => {
+      const steps = 3000;
+      const params = { name: `${slug}__flood`, arguments: { steps }, _meta: { progressToken: 'p' } };
+      const { text, json } = await sluice.http('/mcp', {
+        token: agent.token,
+        headers: { accept: 'application/json, text/event-stream' },
+        body: { jsonrpc: '2.0', id: 1, method: 'tools/call', params },
+      });
+      expect(text.match(/(?<="progress":)\d+/g).map(Number)).toEqual([...Array(steps).keys()]);
+      expect(json.result).toEqual({ content: [] });
+    });
+
     test.each(CLIENTS)('reports progress to %s', async (name) => {
       const seen = [];
       await clients[name].call(`${slug}__count`, {}, { onprogress: (progress) => seen.push(progress) });

@@ -30,11 +30,11 @@ export class EventReader implements LineListener {
     });
   }
 
-  push(chunk: Buffer): void {
-    if (chunk.length === 0) return;
+  push(chunk: Buffer): number {
+    if (chunk.length === 0) return 0;
     const rest = this.afterCr && chunk[0] === LF ? chunk.subarray(1) : chunk;
     this.afterCr = chunk.at(-1) === CR;
-    this.lines.push(
+    return this.lines.push(
       rest.includes(CR) ? Buffer.from(rest.toString('latin1').replace(/\r\n?/g, '\n'), 'latin1') : rest,
     );
   }

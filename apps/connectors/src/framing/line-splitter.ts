@@ -21,8 +21,9 @@ export class LineSplitter {
     private readonly listener: LineListener,
   ) {}
 
-  push(chunk: Buffer): void {
-    let start = 0;
+  /** Returns the number of lines that the chunk ended. */
+  push(chunk: Buffer): number {
+    let [start, lines] = [0, 0];
     for (let end = chunk.indexOf(LF); end !== -1; end = chunk.indexOf(LF, start)) {
       if (this.bytes === 0 && end - start <= this.maxBytes) {
         this.listener.onLine(chunk.toString('utf8', start, end));
@@ -31,8 +32,10 @@ export class LineSplitter {
         this.flush();
       }
       start = end + 1;
+      lines++;
     }
     if (start < chunk.length) this.hold(chunk.subarray(start));
+    return lines;
   }
 
   /** Ends the current line, as the end of the stream does. */

@@ -3,6 +3,7 @@ import { StringDecoder } from 'node:string_decoder';
 import type { Dispatcher } from 'undici';
 import type { SourceFailure } from '../failures/source-failure.ts';
 import { type EventListener, EventReader } from '../framing/event-reader.ts';
+import { Pace } from '../framing/pace.ts';
 import type { Endpoint } from './endpoint.ts';
 
 const MAX_REDIRECTS = 5;
@@ -25,6 +26,8 @@ export interface HttpResponse {
 
 /** Hears `onEnd` or `onFailure` once, unless it aborts the exchange or the body is oversized. */
 export interface ExchangeListener extends EventListener {
+  /** For a stream that carries many requests' answers. */
+  openRequests?: { readonly size: number };
   onHeaders?(headers: IncomingHttpHeaders): void;
   /** The response is an event stream. */
   onStream?(): void;
@@ -41,6 +44,7 @@ export class Exchange implements Dispatcher.DispatchHandler {
   private status = 0;
   private headers: IncomingHttpHeaders = {};
   private events?: EventReader;
+  private pace?: Pace;
   /** Decoded as they come, which spares a large body one copy. */
   private parts: string[] = [];
   private decoder?: StringDecoder;
@@ -77,12 +81,13 @@ export class Exchange implements Dispatcher.DispatchHandler {
     this.listener.onHeaders?.(headers);
     if (!/^text\/event-stream/i.test(String(headers['content-type']))) return;
     this.events = new EventReader(this.endpoint.maxBytes, this.listener);
+    this.pace = new Pace(this.controller!, this.events, this.listener.openRequests);
     this.listener.onStream?.();
   }
 
   onResponseData(_controller: unknown, chunk: Buffer): void {
     if (this.isOver) return;
-    if (this.events) return this.events.push(chunk);
+    if (this.pace) return this.pace.push(chunk);
     this.parts.push((this.decoder ??= new StringDecoder()).write(chunk));
     this.bytes += chunk.length;
     if (this.bytes <= this.endpoint.maxBytes) return;

@@ -103,7 +103,7 @@ export abstract class SourceTransport implements Transport {
   protected receive(raw: string, related?: PendingRequest): void {
     // This also removes a byte order mark.
     const text = raw.trim();
-    if (text[0] !== '{' && text[0] !== '[') return;
+    if ((text[0] !== '{' && text[0] !== '[') || !text.includes('"jsonrpc"')) return;
     let value: unknown;
     try {
       value = parseJson(text, this.limits.jsonDepth);

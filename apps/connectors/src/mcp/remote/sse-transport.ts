@@ -28,6 +28,7 @@ export class SseTransport extends RemoteTransport {
       endpoint.send(
         { method: 'GET', path: endpoint.path, headers: this.streamHeaders() },
         {
+          openRequests: this.pending,
           onStream: () => (overdue = setTimeout(noEndpoint, ENDPOINT_TIMEOUT_MS)),
           onEvent: ({ event, data }) => {
             if (event !== 'endpoint') return this.receive(data);

@@ -6,6 +6,7 @@ import type { Facilities } from '../../connector.ts';
 import { SecretMask } from '../../failures/secret-mask.ts';
 import { SourceFailure } from '../../failures/source-failure.ts';
 import { LineSplitter } from '../../framing/line-splitter.ts';
+import { Pace } from '../../framing/pace.ts';
 import { responseIdIn } from '../envelope.ts';
 import { type PendingRequest, SourceTransport } from '../source-transport.ts';
 import { diagnoseExit, diagnoseSpawn, NOT_READING } from './diagnose-process.ts';
@@ -87,6 +88,7 @@ export class StdioTransport extends SourceTransport {
       onLine: (line) => this.receive(line),
       onOversized: (start, end) => this.failOversized(responseIdIn(start, end)),
     });
+    const pace = new Pace(child.stdout!, lines, this.pending);
     const finish = (): void => {
       lines.flush();
       this.lose(this.exitFailure(), child.exitCode === 0);
@@ -95,7 +97,7 @@ export class StdioTransport extends SourceTransport {
 
     // A broken pipe is followed by the exit, which names the cause.
     for (const pipe of child.stdio) pipe?.on('error', () => {});
-    child.stdout!.on('data', (chunk: Buffer) => lines.push(chunk)).once('end', finishSoon);
+    child.stdout!.on('data', (chunk: Buffer) => pace.push(chunk)).once('end', finishSoon);
     child.stderr!.setEncoding('utf8').on('data', (text: string) => this.stderr.add(text));
     child.once('exit', finishSoon).once('close', finish);
   }
