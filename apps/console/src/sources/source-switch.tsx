@@ -16,6 +16,7 @@ export function SourceSwitch({ source, switching }: { source: SourceView; switch
   return (
     <Switch
       aria-label={`Use ${source.slug}`}
+      aria-busy={switching.isPending}
       withThumbIndicator={false}
       checked={switching.isPending ? switching.variables : source.enabled}
       onChange={({ currentTarget }) => switching.isPending || switching.mutate(currentTarget.checked)}
