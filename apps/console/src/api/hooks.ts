@@ -21,7 +21,7 @@ const PAGE_SIZE = 50;
 
 /** Keeps an operation's answer up to date while the page is visible. */
 export function useLive<Input extends z.ZodObject, Output extends z.ZodType>(
-  operation: Operation<Input, Output>,
+  operation: Operation<Input, Output, unknown>,
   input: z.input<Input>,
 ): UseQueryResult<z.output<Output>> {
   const { slug } = useWorkspace();
@@ -34,7 +34,7 @@ export function useLive<Input extends z.ZodObject, Output extends z.ZodType>(
 
 /** Reads once for each visit, for what must not change between a person's reading and their click. */
 export function useSnapshot<Input extends z.ZodObject, Output extends z.ZodType>(
-  operation: Operation<Input, Output>,
+  operation: Operation<Input, Output, unknown>,
   input: z.input<Input>,
 ): UseQueryResult<z.output<Output>> {
   const { slug } = useWorkspace();
@@ -48,7 +48,7 @@ export function useSnapshot<Input extends z.ZodObject, Output extends z.ZodType>
 
 /** Reads again after each action and when the tab comes back, for what costs too much to keep live. */
 export function useCurrent<Input extends z.ZodObject, Output extends z.ZodType>(
-  operation: Operation<Input, Output>,
+  operation: Operation<Input, Output, unknown>,
   input: z.input<Input>,
 ): UseQueryResult<z.output<Output>> {
   const { slug } = useWorkspace();
@@ -61,7 +61,7 @@ export function useCurrent<Input extends z.ZodObject, Output extends z.ZodType>(
 
 /** A live list, whole. */
 export function useAll<Input extends z.ZodObject, Item>(
-  operation: Operation<Input, z.ZodType<Page<Item>>>,
+  operation: Operation<Input, z.ZodType<Page<Item>>, unknown>,
   input: z.input<Input>,
 ): UseQueryResult<Item[]> {
   const { slug } = useWorkspace();
@@ -80,7 +80,7 @@ export type List<Item> = UseInfiniteQueryResult<Item[]>;
 
 /** A live list, a page at a time. */
 export function useList<Input extends z.ZodObject, Item>(
-  operation: Operation<Input, z.ZodType<Page<Item>>>,
+  operation: Operation<Input, z.ZodType<Page<Item>>, unknown>,
   input: z.input<Input>,
 ): List<Item> {
   const { slug } = useWorkspace();
@@ -97,7 +97,7 @@ export function useList<Input extends z.ZodObject, Item>(
 
 /** Runs an operation, and counts as pending until all that is live shows its effect. */
 export function useAction<Input extends z.ZodObject, Output extends z.ZodType>(
-  operation: Operation<Input, Output>,
+  operation: Operation<Input, Output, unknown>,
   /** Runs before anything is read again, so that a page can leave what the operation has deleted. */
   onSuccess?: () => unknown,
 ): UseMutationResult<z.output<Output>, Error, z.input<Input>> {

@@ -8,7 +8,15 @@ export interface Tab {
 }
 
 /** Links between the parts of one page, each of which has an address of its own. */
-export function Tabs({ label, tabs }: { label: string; tabs: Tab[] }): ReactNode {
+export function Tabs({
+  label,
+  tabs,
+  keepsQuery,
+}: {
+  label: string;
+  tabs: Tab[];
+  keepsQuery?: boolean;
+}): ReactNode {
   const [path] = useLocation();
   const [current] = tabs
     .filter(({ href }) => `${path}/`.startsWith(`${href}/`))
@@ -18,7 +26,7 @@ export function Tabs({ label, tabs }: { label: string; tabs: Tab[] }): ReactNode
       {tabs.map((tab) => (
         <Link
           key={tab.href}
-          href={tab.href}
+          href={keepsQuery ? tab.href + location.search : tab.href}
           aria-current={tab === current ? 'page' : undefined}
           className="mantine-focus-auto"
         >

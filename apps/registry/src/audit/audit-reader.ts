@@ -7,8 +7,10 @@ import { Digests } from './digests.ts';
 import { NOT_SUPERSEDED } from './stretches.ts';
 
 // A person's decision has the target "ID for AGENT". LIKE would read a name's underscore as a wildcard.
+// Counting the spaces tells the agent "notes for ada" from "ada".
 const BY_OR_FOR_AGENT = `(record.agent = :agent OR (record.agent IS NULL AND
-  SUBSTR(record.target, LENGTH(record.target) - LENGTH(:agent) - 4) = ' for ' || :agent))`;
+  SUBSTR(record.target, LENGTH(record.target) - LENGTH(:agent) - 4) = ' for ' || :agent AND
+  LENGTH(record.target) - LENGTH(REPLACE(record.target, ' ', '')) = :spaces))`;
 
 const MAX_SEARCH_MS = 2000;
 
@@ -60,7 +62,8 @@ function search(
   for (const field of ['source', 'tool', 'outcome'] as const) {
     if (query[field] !== undefined) builder.andWhere({ [field]: query[field] });
   }
-  if (query.agent !== undefined) builder.andWhere(BY_OR_FOR_AGENT, { agent: query.agent });
+  if (query.agent !== undefined)
+    builder.andWhere(BY_OR_FOR_AGENT, { agent: query.agent, spaces: query.agent.split(' ').length + 1 });
   if (query.since) builder.andWhere('record.time >= :since', { since: new Date(query.since).toISOString() });
   if (query.until) builder.andWhere('record.time < :until', { until: new Date(query.until).toISOString() });
   return builder

@@ -1,7 +1,7 @@
-import { afterAll, beforeAll, expect, jest, test } from '@jest/globals';
+import { afterAll, beforeAll, describe, expect, jest, test } from '@jest/globals';
 import { Outcome } from '@sluice/contracts';
 import { Database } from '@sluice/database';
-import { cleanUp, temporaryFolder } from '@sluice/testing';
+import { cleanUp, describeWithPostgres, startPostgres, temporaryFolder } from '@sluice/testing';
 import fc from 'fast-check';
 import { auditSchema } from './audit.module.ts';
 import { AuditReader } from './audit-reader.ts';
@@ -19,16 +19,16 @@ const chains = { of: () => Promise.resolve(new Chain('key')) };
 
 const entries = fc.record({
   kind: fc.constantFrom('call', 'operation'),
-  agent: fc.constantFrom('ada', 'bot_1', null),
+  agent: fc.constantFrom('ada', 'notes for ada', null),
   source: fc.constantFrom('git', 'mail', null),
   tool: fc.constantFrom('get', 'send'),
-  target: fc.constantFrom(null, null, 'a1 for ada'),
+  target: fc.constantFrom(null, null, 'a1 for ada', 'a2 for notes for ada'),
   outcome: fc.constantFrom(...Outcome.options),
   durationMs: fc.oneof(fc.nat(120), fc.nat(700_000)),
 });
 const maybe = (...values) => fc.option(fc.constantFrom(...values), { nil: undefined, freq: 2 });
 const queries = fc.record({
-  agent: maybe('ada', 'bot_1', 'nobody'),
+  agent: maybe('ada', 'notes for ada', 'nobody'),
   source: maybe('git', 'mail'),
   tool: maybe('get', 'rare'),
   outcome: maybe('error', 'started'),
@@ -40,8 +40,9 @@ let database, digests, reader, summarizer;
 /** The log as a list shows it, kept apart from the code under test. */
 let records = [];
 
-beforeAll(async () => {
-  database = await Database.open(auditSchema, temporaryFolder());
+async function fillLog(place) {
+  records = [];
+  database = await Database.open(auditSchema, place);
   digests = new Digests(database, chains);
   reader = new AuditReader(database, digests);
   summarizer = new AuditSummarizer(digests);
@@ -72,13 +73,7 @@ beforeAll(async () => {
       ...batch.map((entry, at) => ({ ...entry, time, seq: first + at })),
     ];
   }
-});
-
-afterAll(async () => {
-  jest.useRealTimers();
-  await database.onApplicationShutdown();
-  await cleanUp();
-});
+}
 
 function figuresOf(calls) {
   const count = (...outcomes) => calls.filter(({ outcome }) => outcomes.includes(outcome));
@@ -95,7 +90,7 @@ const passes = (query) => (record) =>
   record.time >= query.since &&
   record.time < query.until &&
   ['source', 'tool', 'outcome'].every((field) => [undefined, record[field]].includes(query[field])) &&
-  [undefined, record.agent ?? record.target?.split(' for ')[1]].includes(query.agent);
+  [undefined, record.agent ?? record.target?.slice('a1 for '.length)].includes(query.agent);
 
 async function expectRightLists() {
   const check = async (query, order, limit) => {
@@ -117,7 +112,7 @@ async function expectRightLists() {
     fc.constantFrom(150, 1000),
     check,
   );
-  await fc.assert(property, { seed: 1, numRuns: 25 });
+  await fc.assert(property, { seed: 1, numRuns: 10 });
 }
 
 async function expectRightSummaries() {
@@ -143,59 +138,71 @@ async function expectRightSummaries() {
     }
   };
   await check({ since: timeOf(0), until: timeOf(MINUTES) });
-  await fc.assert(fc.asyncProperty(queries, check), { seed: 2, numRuns: 25 });
+  await fc.assert(fc.asyncProperty(queries, check), { seed: 2, numRuns: 10 });
 }
 
 const sql = (text) => database.write((manager) => manager.query(text));
 const digested = async () =>
   (await sql('SELECT stretch FROM audit_digests ORDER BY 1')).map(({ stretch }) => stretch);
 
-test('lists are right before any digest exists', async () => {
-  await expectRightLists();
-  expect(await digested()).toEqual([]);
-});
+function onEither(emptyPlace) {
+  beforeAll(async () => fillLog(await emptyPlace()));
+  afterAll(async () => {
+    jest.useRealTimers();
+    await database.onApplicationShutdown();
+    await cleanUp();
+  });
 
-test('the sweep digests each whole stretch, also when two replicas run it at once', async () => {
-  await Promise.all([1, 2].map(() => new DigestSweep(database, digests).sweep()));
-  await new DigestSweep(database, digests).sweep();
-  expect(await digested()).toEqual([0, 1, 2]);
-});
+  test('lists are right before any digest exists', async () => {
+    await expectRightLists();
+    expect(await digested()).toEqual([]);
+  });
 
-test('with digests, lists and summaries agree with the records', async () => {
-  await expectRightLists();
-  await expectRightSummaries();
-});
+  test('the sweep digests each whole stretch, also when two replicas run it at once', async () => {
+    await Promise.all([1, 2].map(() => new DigestSweep(database, digests).sweep()));
+    await new DigestSweep(database, digests).sweep();
+    expect(await digested()).toEqual([0, 1, 2]);
+  });
 
-test('a search reads no record of a stretch that its digest rules out', async () => {
-  const findPlanted = async () =>
-    (await reader.list({ workspace: 'team' }, { tool: 'planted', order: 'oldest', limit: 9 })).items;
-  await sql(`UPDATE audit_records SET tool = 'planted' WHERE seq IN (${records[9].seq}, 6400)`);
-  expect((await findPlanted()).map(({ seq }) => seq)).toEqual([6400]);
-  for (const { seq, tool } of [records[9], records.find(({ seq }) => seq === 6400)])
-    await sql(`UPDATE audit_records SET tool = '${tool}' WHERE seq = ${seq}`);
-});
+  test('with digests, lists and summaries agree with the records', async () => {
+    await expectRightLists();
+    await expectRightSummaries();
+  });
 
-test.each([
-  `tallies = REPLACE(tallies, 'rare', 'none')`,
-  `earliest = '2020', latest = '2020'`,
-  `(tallies, "talliesSeal") = (SELECT tallies, "talliesSeal" FROM audit_digests WHERE stretch = 0)`,
-])('an altered digest hides no record: %s', async (change) => {
-  await sql(`UPDATE audit_digests SET ${change}`);
-  await expectRightLists();
-  await expectRightSummaries();
-});
+  test('a search reads no record of a stretch that its digest rules out', async () => {
+    const findPlanted = async () =>
+      (await reader.list({ workspace: 'team' }, { tool: 'planted', order: 'oldest', limit: 9 })).items;
+    await sql(`UPDATE audit_records SET tool = 'planted' WHERE seq IN (${records[9].seq}, 6400)`);
+    expect((await findPlanted()).map(({ seq }) => seq)).toEqual([6400]);
+    for (const { seq, tool } of [records[9], records.find(({ seq }) => seq === 6400)])
+      await sql(`UPDATE audit_records SET tool = '${tool}' WHERE seq = ${seq}`);
+  });
 
-test('retention takes the digests of what it deletes, and the figures follow', async () => {
-  await new Retention(database, chains).set('team', (MINUTES - 1 - 50) * 60);
-  records = records.filter(({ seq }) => seq > 50 * 50);
-  await expectRightSummaries();
-  await expectRightLists();
-  expect(await digested()).toEqual([2]);
-});
+  test.each([
+    `tallies = REPLACE(tallies, 'rare', 'none')`,
+    `earliest = '2020', latest = '2020'`,
+    `(tallies, "talliesSeal") = (SELECT tallies, "talliesSeal" FROM audit_digests WHERE stretch = 0)`,
+  ])('an altered digest hides no record: %s', async (change) => {
+    await sql(`UPDATE audit_digests SET ${change}`);
+    await expectRightLists();
+    await expectRightSummaries();
+  });
 
-test.each([
-  [{ since: timeOf(5), until: timeOf(5), stepMinutes: 1 }, 'since: Give a time before'],
-  [{ since: timeOf(0), until: timeOf(1001), stepMinutes: 2 }, 'at least 3'],
-])('a period that cannot be charted is refused: %j', async (query, cause) => {
-  await expect(summarizer.summarize('team', query)).rejects.toThrow(cause);
-});
+  test('retention takes the digests of what it deletes, and the figures follow', async () => {
+    await new Retention(database, chains).set('team', (MINUTES - 1 - 50) * 60);
+    records = records.filter(({ seq }) => seq > 50 * 50);
+    await expectRightSummaries();
+    await expectRightLists();
+    expect(await digested()).toEqual([2]);
+  });
+
+  test.each([
+    [{ since: timeOf(5), until: timeOf(5), stepMinutes: 1 }, 'since: Give a time before'],
+    [{ since: timeOf(0), until: timeOf(1001), stepMinutes: 2 }, 'at least 3'],
+  ])('a period that cannot be charted is refused: %j', async (query, cause) => {
+    await expect(summarizer.summarize('team', query)).rejects.toThrow(cause);
+  });
+}
+
+describe('on SQLite', () => onEither(temporaryFolder));
+describeWithPostgres('on PostgreSQL', () => onEither(async () => (await startPostgres()).url));

@@ -103,7 +103,7 @@ function traitsOf({ time, kind, agent, source, tool, target, outcome, durationMs
   return {
     minute: Math.floor(Date.parse(time) / 60_000),
     // The agent filter also finds a person's decision, whose target is "ID for AGENT".
-    agent: agent ?? / for (\S+)$/.exec(target ?? '')?.[1] ?? null,
+    agent: agent ?? /^[^ ]* for (.+)$/s.exec(target ?? '')?.[1] ?? null,
     source,
     tool,
     outcome,

@@ -62,7 +62,7 @@ export class SluiceClient {
 
   /** Every page of a list, in order. */
   async *pages<Input extends z.ZodObject, Item>(
-    operation: Operation<Input, z.ZodType<Page<Item>>>,
+    operation: Operation<Input, z.ZodType<Page<Item>>, unknown>,
     input: z.input<Input>,
   ): AsyncGenerator<Item[]> {
     let cursor: string | undefined;
