@@ -152,7 +152,7 @@ test('a variable that holds an address shows its host and nothing else', async (
 
 test.each([
   ['{\n"mcpServers": {\n"a": { "command": "planted', /file, line 3: .*ends too soon/],
-  ['[mcp_servers.a]\ncommand = "planted', /file, line 2: It is not valid TOML: [^"]*$/],
+  ['[mcp_servers.a]\ncommand = "planted', /file, line 2: It is neither JSON nor valid TOML: [^"]*$/],
   ['{"name": "app", "repository": {"type": "git", "url": "https://example.com"}}', /lists no servers/],
   [' '.repeat(MAX_BYTES + 1), /over the limit/],
 ])('a file that cannot be used is refused with its cause (%#)', async (text, cause) => {

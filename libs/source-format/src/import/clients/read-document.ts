@@ -31,6 +31,6 @@ export function readDocument(text: string, file: string, warnings: string[]): un
     if (!(error instanceof TomlError)) throw error;
     // Its further lines quote the file, secrets and all.
     const cause = error.message.split('\n')[0]!.replace('Invalid TOML document: ', '');
-    throw new FileError(file, error.line, `It is not valid TOML: ${cause}.`);
+    throw new FileError(file, error.line, `It is neither JSON nor valid TOML: ${cause}.`);
   }
 }
