@@ -10,7 +10,7 @@ import {
   showSource,
   updateSource,
 } from '@sluice/contracts';
-import { apiSource, inBothModes, readTree } from './harness/index.ts';
+import { apiSource, inBothModes, readStored } from './harness/index.ts';
 
 const CORE = randomBytes(8).toString('hex');
 const TOKEN = `planted/${CORE}+x`;
@@ -221,8 +221,8 @@ inBothModes((sluice) => {
     expect(sent()).toEqual(['GET /', 'GET /items']);
   });
 
-  test('no file or log holds a credential', () => {
-    const texts = { ...readTree(sluice.home), printed: sluice.printed };
+  test('no file or log holds a credential', async () => {
+    const texts = { ...(await readStored(sluice)), printed: sluice.printed };
     expect(
       Object.keys(texts).filter((name) => texts[name].includes(CORE) || texts[name].includes(valid)),
     ).toEqual([]);

@@ -1,5 +1,4 @@
 import { renameSync } from 'node:fs';
-import { join } from 'node:path';
 import { beforeAll, expect, test } from '@jest/globals';
 import {
   approveCall,
@@ -9,8 +8,16 @@ import {
   showApproval,
   waitForApproval,
 } from '@sluice/contracts';
-import Sqlite from 'better-sqlite3';
-import { askingTools, eventually, hold, inBothModes, localSource, readTree } from './harness/index.ts';
+import {
+  askingTools,
+  eventually,
+  hold,
+  inBothModes,
+  localSource,
+  readStored,
+  refuseAuditRecords,
+  runSql,
+} from './harness/index.ts';
 
 const LIMITS = { SLUICE_MAX_OPEN_APPROVALS: '3', SLUICE_MAX_APPROVAL_BYTES: '2000' };
 const HOUR_MS = 3_600_000;
@@ -22,13 +29,13 @@ inBothModes((sluice) => {
   const twenty = (attempt) => Promise.allSettled(Array.from({ length: 20 }, attempt));
 
   /** Brings an approval's end nearer, as the passing of time would. */
-  const age = (id, ms) => {
-    const database = new Sqlite(join(sluice.home, 'data', 'registry.sqlite'));
+  const age = async (id, ms) => {
     for (const table of ['registry_approvals', 'registry_standing_approvals']) {
-      const earlier = `strftime('%Y-%m-%dT%H:%M:%fZ', expiresAt, '-${ms / 1000} seconds')`;
-      database.prepare(`UPDATE ${table} SET expiresAt = ${earlier} WHERE id = ?`).run(id);
+      const [row] = await runSql(sluice, 'registry', `SELECT "expiresAt" FROM ${table} WHERE id = '${id}'`);
+      if (!row) continue;
+      const earlier = new Date(Date.parse(row.expiresAt) - ms).toISOString();
+      await runSql(sluice, 'registry', `UPDATE ${table} SET "expiresAt" = '${earlier}' WHERE id = '${id}'`);
     }
-    database.close();
   };
 
   beforeAll(async () => {
@@ -65,9 +72,9 @@ inBothModes((sluice) => {
     ];
     await approve(approved);
     for (const id of [pending, approved]) {
-      age(id, 23.9 * HOUR_MS);
+      await age(id, 23.9 * HOUR_MS);
       expect((await show(id)).arguments).not.toBeNull();
-      age(id, 0.1 * HOUR_MS);
+      await age(id, 0.1 * HOUR_MS);
       expect(await show(id)).toMatchObject({ status: 'expired', arguments: null });
       await expect(agent.run(waitForApproval, { id })).rejects.toMatchObject({ code: 'approval_closed' });
     }
@@ -75,9 +82,9 @@ inBothModes((sluice) => {
 
     const hour = await hold(agent, 'mail__send', { n: 2 });
     await approve(hour, 'hour');
-    age(hour, 0.9 * HOUR_MS);
+    await age(hour, 0.9 * HOUR_MS);
     await agent.call('mail__send', { n: 3 });
-    age(hour, 0.1 * HOUR_MS);
+    await age(hour, 0.1 * HOUR_MS);
     await hold(agent, 'mail__send', { n: 2 });
     expect(await sluice.owner.all(listStandingApprovals)).toEqual([]);
   });
@@ -126,19 +133,16 @@ inBothModes((sluice) => {
     const agent = await sluice.owner.agent('unrecorded');
     const id = await hold(agent, 'mail__post');
     await approve(id);
-    const audit = new Sqlite(join(sluice.home, 'data', 'audit.sqlite'));
-    audit.exec(
-      "CREATE TRIGGER broken BEFORE INSERT ON audit_records BEGIN SELECT RAISE(ABORT, 'disk full'); END",
-    );
+    const mend = await refuseAuditRecords(sluice);
     const refusal = await agent.call('mail__post').catch((error) => error);
-    audit.exec('DROP TRIGGER broken').close();
+    await mend();
     expect(refusal).toMatchObject({ code: 'audit_unavailable' });
     expect(source.calls()).not.toContain('post');
     await agent.call('mail__post');
     expect(source.calls()).toContain('post');
   });
 
-  test('the arguments of a used, denied or expired call are in no file', async () => {
+  test('the arguments of a used, denied or expired call are not kept', async () => {
     const agent = await sluice.owner.agent('discreet');
     const planted = (fate) => ({ note: `planted-${fate}` });
     const ids = {};
@@ -147,11 +151,13 @@ inBothModes((sluice) => {
     await approve(ids.used);
     await agent.call('mail__send', planted('used'));
     await sluice.owner.run(denyCall, { id: ids.denied });
-    age(ids.expired, 24 * HOUR_MS);
+    await age(ids.expired, 24 * HOUR_MS);
     await hold(agent, 'mail__send', planted('pending'));
     await sluice.stop();
     await sluice.start();
-    const found = (Object.values(readTree(sluice.home)).join('') + sluice.printed).match(/planted-[a-z]+/g);
+    const found = (Object.values(await readStored(sluice)).join('') + sluice.printed).match(
+      /planted-[a-z]+/g,
+    );
     expect(new Set(found)).toEqual(new Set(['planted-pending']));
   });
 }, LIMITS);

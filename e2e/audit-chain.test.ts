@@ -1,17 +1,13 @@
-import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { beforeAll, expect, test } from '@jest/globals';
 import { createWorkspace, listAudit, setAuditRetention, verifyAudit } from '@sluice/contracts';
-import Sqlite from 'better-sqlite3';
-import { inBothModes, localSource } from './harness/index.ts';
+import { inBothModes, localSource, lockAuditLog, runSql } from './harness/index.ts';
 
 const TOOLS = [{ name: 'echo' }, { name: 'write', annotations: {} }];
 
 inBothModes((sluice) => {
   let source;
   let workspaces = 0;
-
-  const openStore = () => new Sqlite(join(sluice.home, 'data', 'audit.sqlite'));
 
   /** A new workspace whose log holds the records 1 to 8, and a way to tamper with it. */
   async function shortLog() {
@@ -20,11 +16,7 @@ inBothModes((sluice) => {
     const owner = sluice.owner.in(slug);
     const agent = await owner.agent('reader');
     for (let count = 0; count < 6; count++) await agent.call('list_sources');
-    const tamper = (sql) => {
-      const store = openStore();
-      store.exec(sql.replaceAll(/\bHERE\b/g, `workspace = '${slug}'`));
-      store.close();
-    };
+    const tamper = (sql) => runSql(sluice, 'audit', sql.replaceAll(/\bHERE\b/g, `workspace = '${slug}'`));
     return { slug, owner, agent, tamper };
   }
 
@@ -63,7 +55,7 @@ inBothModes((sluice) => {
     ],
   ])('%s fails the check, also after more calls', async (_name, sql, cause) => {
     const { owner, agent, tamper } = await shortLog();
-    tamper(sql);
+    await tamper(sql);
     const failed = { intact: false, faults: [expect.stringContaining(cause)] };
     expect(await owner.run(verifyAudit, {})).toMatchObject(failed);
     await agent.call('list_sources');
@@ -72,7 +64,7 @@ inBothModes((sluice) => {
 
   test('the command names the record and exits non-zero', async () => {
     const { slug, tamper } = await shortLog();
-    tamper(`UPDATE audit_records SET outcome = 'refused' WHERE HERE AND seq = 8`);
+    await tamper(`UPDATE audit_records SET outcome = 'refused' WHERE HERE AND seq = 8`);
     expect(await sluice.cli(`audit verify --workspace ${slug}`)).toMatchObject({
       code: 1,
       stdout: expect.stringContaining('Record 8'),
@@ -82,7 +74,7 @@ inBothModes((sluice) => {
   test('retention deletes old records, keeps the rest checkable and spares evidence', async () => {
     const clean = await shortLog();
     const altered = await shortLog();
-    altered.tamper(`UPDATE audit_records SET tool = 'other' WHERE HERE AND seq = 4`);
+    await altered.tamper(`UPDATE audit_records SET tool = 'other' WHERE HERE AND seq = 4`);
     await clean.owner.run(setAuditRetention, { keepSeconds: 3600 });
     expect(await clean.owner.run(verifyAudit, {})).toMatchObject({ intact: true, retired: 0 });
 
@@ -136,15 +128,14 @@ inBothModes((sluice) => {
   test('while the log cannot be written, a source sees only reads and no result goes out', async () => {
     const agent = await sluice.owner.agent('operator', { role: 'operator' });
     const before = source.calls().length;
-    const store = openStore();
-    store.exec('BEGIN EXCLUSIVE');
+    const unlock = await lockAuditLog(sluice);
     try {
       for (const name of ['tool__write', 'tool__echo', 'list_sources']) {
         await expect(agent.call(name)).rejects.toMatchObject({ code: 'audit_unavailable' });
       }
       await expect(sluice.owner.agent('unrecorded')).rejects.toMatchObject({ code: 'audit_unavailable' });
     } finally {
-      store.close();
+      await unlock();
     }
     expect(source.calls().slice(before)).toEqual(['echo']);
 

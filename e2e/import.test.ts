@@ -16,6 +16,7 @@ import {
   inBothModes,
   localSource,
   projectFile,
+  readStored,
   readTree,
   remoteSource,
   Sluice,
@@ -82,7 +83,7 @@ inBothModes((sluice) => {
     expect((await client.toolNames()).filter((name) => name.startsWith('local__'))).toEqual(['local__kept']);
     expect(await run(file)).toMatchObject([{ outcome: 'present' }, { outcome: 'present' }]);
     expect(readFileSync(file, 'utf8')).toBe(before);
-    expect(JSON.stringify([sluice.printed, readTree(sluice.home)])).not.toContain('planted');
+    expect(JSON.stringify([sluice.printed, await readStored(sluice)])).not.toContain('planted');
   });
 
   test('a different server under a taken slug is reported, and the rest are imported', async () => {
@@ -174,7 +175,7 @@ inBothModes((sluice) => {
     }
     expect(await run(copy)).toMatchObject(slugs.map(() => ({ outcome: 'added' })));
     expect(await exported()).toEqual(before);
-    expect(JSON.stringify([readTree(copy), readTree(sluice.home)])).not.toContain('planted');
+    expect(JSON.stringify([readTree(copy), await readStored(sluice)])).not.toContain('planted');
   });
 
   test('an agent cannot import', async () => {

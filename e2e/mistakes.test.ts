@@ -114,11 +114,14 @@ inBothModes((sluice) => {
       });
     });
 
+    /** With a home of its own. A gateway that joins a team needs only its broker. */
+    const unstarted = () => new Sluice(sluice.mode, sluice.team?.settingsOf('gateway'));
+
     test('a start on a port that is taken', async () => {
       const holder = createServer();
       const port = String(await listenOnLoopback(holder));
       onCleanUp(() => holder.close());
-      const other = new Sluice(sluice.mode);
+      const other = unstarted();
       expectFailure(await other.spawnServer(['--port', port]).ended(), new RegExp(`${port}[^]*--port`));
       expectFailure(await other.cli('mcp list'), /sluice start/);
     });
@@ -128,13 +131,16 @@ inBothModes((sluice) => {
       [['--port', '0', '--public-url', 'nonsense'], {}, /public-url/],
       [['--port', '0'], { SLUICE_CALLS_PER_MINUTE: 'many' }, /SLUICE_CALLS_PER_MINUTE/],
     ])('a start with %j and %j', async (flags, env, cause) => {
-      expectFailure(await new Sluice(sluice.mode).spawnServer(flags, env).ended(), cause);
+      expectFailure(await unstarted().spawnServer(flags, env).ended(), cause);
     });
 
-    test('a second start in the same home', async () => {
-      expectFailure(await sluice.spawnServer(['--port', '0']).ended(), /already/);
-      expect(await sluice.succeed('call taken__echo')).toContain('structured');
-    });
+    // The members of a team share a home.
+    if (sluice.mode !== 'team') {
+      test('a second start in the same home', async () => {
+        expectFailure(await sluice.spawnServer(['--port', '0']).ended(), /already/);
+        expect(await sluice.succeed('call taken__echo')).toContain('structured');
+      });
+    }
   });
 
   test.each(Object.keys(BROKEN_SOURCES))(

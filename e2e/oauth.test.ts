@@ -1,5 +1,5 @@
 import { createServer } from 'node:https';
-import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from '@jest/globals';
 import {
@@ -15,7 +15,6 @@ import {
   showConsent,
 } from '@sluice/contracts';
 import { listenOnLoopback, onCleanUp } from '@sluice/testing';
-import Sqlite from 'better-sqlite3';
 import {
   Actor,
   askingTools,
@@ -27,6 +26,8 @@ import {
   invite,
   localSource,
   openSession,
+  readStored,
+  runSql,
   setUpAs,
   signInAs,
   temporaryFolder,
@@ -55,13 +56,8 @@ inBothModes((sluice) => {
       })
     ).status;
   const refused = (tokens) => eventually(async () => expect(await statusOf(tokens)).toBe(401));
-  const inDatabase = (use) => {
-    const database = new Sqlite(join(sluice.home, 'data', 'auth.sqlite'));
-    const result = use(database);
-    database.close();
-    return result;
-  };
-  const revision = () => inDatabase((database) => database.prepare('SELECT value FROM auth_revision').get());
+  const sql = (text) => runSql(sluice, 'auth', text);
+  const revision = () => sql('SELECT value FROM auth_revision');
 
   beforeAll(async () => {
     admin = await setUpAs(sluice, 'lead');
@@ -88,14 +84,17 @@ inBothModes((sluice) => {
     },
   );
 
-  test('a client that was given localhost finds that name in the metadata, and may ask for it', async () => {
-    const resource = `${sluice.url.replace('127.0.0.1', 'localhost')}/mcp`;
-    const { json } = await sluice.http('/.well-known/oauth-protected-resource/mcp', {
-      headers: { host: new URL(resource).host },
+  // A team has a public URL, and so only one name.
+  if (sluice.mode !== 'team') {
+    test('a client that was given localhost finds that name in the metadata, and may ask for it', async () => {
+      const resource = `${sluice.url.replace('127.0.0.1', 'localhost')}/mcp`;
+      const { json } = await sluice.http('/.well-known/oauth-protected-resource/mcp', {
+        headers: { host: new URL(resource).host },
+      });
+      expect(json.resource).toBe(resource);
+      expect(await statusOf(await client.connect(admin, { resource }))).toBe(200);
     });
-    expect(json.resource).toBe(resource);
-    expect(await statusOf(await client.connect(admin, { resource }))).toBe(200);
-  });
+  }
 
   describe('what real clients send is accepted:', () => {
     const DEVICE_CODE = 'urn:ietf:params:oauth:grant-type:device_code';
@@ -173,7 +172,8 @@ inBothModes((sluice) => {
     const view = await admin.run(showConsent, { id: await consentIdOf(published.authorizeUrl()) });
     expect(view).toMatchObject({ client: 'Published', publisher: host, redirectHost: '127.0.0.1:1' });
     expect(await statusOf((await published.refresh(await published.connect(admin))).json)).toBe(200);
-    expect(fetches).toBe(1);
+    // Each replica of auth keeps the document once it has fetched it.
+    expect(fetches).toBeLessThanOrEqual(sluice.team?.of('auth').length ?? 1);
   });
 
   test('a token scoped to one source sees and calls only that one at /mcp, under its agent’s name', async () => {
@@ -237,9 +237,9 @@ inBothModes((sluice) => {
   test('a session survives a refresh, which clears no cache, and the old token still expires', async () => {
     const first = await client.connect(admin);
     const post = await openSession(first);
-    const before = revision();
+    const before = await revision();
     const { json } = await client.refresh(first);
-    expect(revision()).toEqual(before);
+    expect(await revision()).toEqual(before);
     expect(
       (await post(toolCall('notes__echo'), new Actor(sluice, json.access_token))).json.result
         .structuredContent,
@@ -332,11 +332,7 @@ inBothModes((sluice) => {
     const { json: second } = await client.refresh(first);
     expect(await statusOf(second)).toBe(200);
     const earlier = new Date(Date.now() - 121_000).toISOString();
-    inDatabase((database) =>
-      database
-        .prepare('UPDATE auth_oauth_records SET consumedAt = ? WHERE consumedAt IS NOT NULL')
-        .run(earlier),
-    );
+    await sql(`UPDATE auth_oauth_records SET "consumedAt" = '${earlier}' WHERE "consumedAt" IS NOT NULL`);
     expect(await answerOf(client.refresh(first))).toMatchObject(INVALID_GRANT);
     await refused(second);
     expect(await answerOf(client.refresh(second))).toMatchObject(INVALID_GRANT);
@@ -428,11 +424,7 @@ inBothModes((sluice) => {
     const code = await confidential.code(admin);
     const { json: first } = await confidential.redeem(code);
     const { json: second } = await confidential.refresh(first);
-    const folder = join(sluice.home, 'data');
-    const kept =
-      readdirSync(folder)
-        .map((name) => readFileSync(join(folder, name), 'latin1'))
-        .join('') + sluice.printed;
+    const kept = Object.values(await readStored(sluice)).join('') + sluice.printed;
     expect(kept).toContain(confidential.id);
     expect(sluice.printed).not.toMatch(/^oidc-provider/m);
     const secrets = [
@@ -445,21 +437,16 @@ inBothModes((sluice) => {
 
   test('a client that refreshes in a loop is slowed, and loses nothing', async () => {
     const { json: tokens } = await client.refresh(await client.connect(admin));
-    const count = (used) =>
-      inDatabase((database) =>
-        database.exec(`UPDATE auth_attempts SET used = ${used} WHERE id LIKE 'oauth%'`),
-      );
-    count(100);
+    const count = (used) => sql(`UPDATE auth_attempts SET used = ${used} WHERE id LIKE 'oauth%'`);
+    await count(100);
     expect((await client.refresh(tokens)).json.error_description).toContain('SLUICE_REFRESHES_PER_CLIENT');
-    count(0);
+    await count(0);
     expect(await statusOf((await client.refresh(tokens)).json)).toBe(200);
   });
 
   test('registrations are bounded in size and, for each address, in number', async () => {
     await expect(OAuthClient.register(sluice, { client_name: 'x'.repeat(20_000) })).rejects.toThrow(/^413/);
-    inDatabase((database) =>
-      database.exec("UPDATE auth_attempts SET used = 199 WHERE id LIKE 'registration %'"),
-    );
+    await sql("UPDATE auth_attempts SET used = 199 WHERE id LIKE 'registration %'");
     await OAuthClient.register(sluice);
     await expect(OAuthClient.register(sluice)).rejects.toThrow(/^429.*SLUICE_OAUTH_REQUESTS_PER_ADDRESS/);
     expect(await statusOf(await client.connect(admin))).toBe(200);

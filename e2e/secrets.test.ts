@@ -7,6 +7,7 @@ import {
   connect,
   inBothModes,
   localSource,
+  readStored,
   readTree,
   remoteSource,
   temporaryFolder,
@@ -99,7 +100,7 @@ inBothModes((sluice) => {
     const replies = JSON.stringify([details, await sluice.owner.all(listKeys)]);
     const exported = temporaryFolder();
     await sluice.succeed(['source', 'export', exported]);
-    const texts = { ...readTree(sluice.home), ...readTree(exported), printed: sluice.printed, replies };
+    const texts = { ...(await readStored(sluice)), ...readTree(exported), printed: sluice.printed, replies };
 
     for (const name of ['typed/config.json', 'workspaces/default/sources/typed/config.json'])
       expect(texts[name]).toContain('${secret:TYPED}');
@@ -146,7 +147,9 @@ inBothModes((sluice) => {
     await sluice.stop();
 
     const wrongKey = (rootKey.startsWith('a') ? 'b' : 'a') + rootKey.trim().slice(1);
-    const { code, stderr } = await sluice.spawnServer(['--port', '0'], { SLUICE_ROOT_KEY: wrongKey }).ended();
+    const { code, stderr } = await sluice
+      .spawnServer(['--port', '0'], { SLUICE_ROOT_KEY: wrongKey }, 'vault')
+      .ended();
     expect({ code, stderr }).toEqual({ code: 1, stderr: expect.stringMatching(/root key/i) });
     expect(stderr).not.toContain(wrongKey);
     expect(readFileSync(join(sluice.home, 'root.key'), 'utf8')).toBe(rootKey);

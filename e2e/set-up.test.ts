@@ -19,7 +19,7 @@ import {
   inBothModes,
   PASSWORD,
   printedSetupLink,
-  readTree,
+  readStored,
   signInAs,
   tokenOf,
   visitor,
@@ -37,7 +37,7 @@ inBothModes((sluice) => {
     token = tokenOf(link);
     expect(link).toBe(`${sluice.url}/setup#${token}`);
     expect(await guest.run(lookUpLink, { token })).toMatchObject({ purpose: 'setup', person: 'owner' });
-    expect(Object.entries(readTree(sluice.home)).join()).not.toContain(token);
+    expect(Object.entries(await readStored(sluice)).join()).not.toContain(token);
   });
 
   test("until then the home's token is enough, but cannot give itself a password", async () => {
@@ -57,7 +57,7 @@ inBothModes((sluice) => {
     const second = tokenOf(await printedSetupLink(sluice));
     await expect(setUp(token)).rejects.toMatchObject(deadLink);
     await guest.run(lookUpLink, { token: second });
-    backdate(sluice, 'auth_links', 'expiresAt');
+    await backdate(sluice, 'auth_links', 'expiresAt');
     await expect(setUp(second)).rejects.toMatchObject(deadLink);
   });
 

@@ -11,7 +11,7 @@ import {
   invite,
   localSource,
   PASSWORD,
-  readTree,
+  readStored,
   setUpAs,
   signInAs,
   temporaryFolder,
@@ -88,7 +88,7 @@ inBothModes((sluice) => {
 
   test('a session expires', async () => {
     const stored = await signInAs(sluice, 'member', 'stored');
-    backdate(sluice, 'auth_credentials', 'expiresAt', "kind = 'stored'");
+    await backdate(sluice, 'auth_credentials', 'expiresAt', "kind = 'stored'");
     await expect(stored.run(whoami, {})).rejects.toThrow('has expired');
   });
 
@@ -113,7 +113,7 @@ inBothModes((sluice) => {
 
     expect((await attempt('Member', PASSWORD)).status).toBe(429);
     expect((await attempt('lead', PASSWORD)).status).toBe(200);
-    backdate(sluice, 'auth_attempts', 'endsAt');
+    await backdate(sluice, 'auth_attempts', 'endsAt');
     expect((await attempt('member', PASSWORD)).status).toBe(200);
   });
 
@@ -162,7 +162,7 @@ inBothModes((sluice) => {
     ]);
     const withPasswords = records.filter(({ tool }) => /session|password|accept|set_up/.test(tool));
     expect(new Set(withPasswords.map(({ argumentsHash }) => argumentsHash)).size).toBe(1);
-    const stored = Object.values(readTree(sluice.home)).join();
+    const stored = Object.values(await readStored(sluice)).join();
     expect(stored).toContain('scrypt$131072$8$1$');
     for (const secret of [PASSWORD, WRONG, lead.token]) expect(stored + sluice.printed).not.toContain(secret);
   });

@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, test } from '@jest/globals';
 import {
@@ -19,7 +19,6 @@ import {
   updateSource,
   waitForApproval,
 } from '@sluice/contracts';
-import Sqlite from 'better-sqlite3';
 import {
   comeBack,
   connect,
@@ -31,7 +30,9 @@ import {
   inBothModes,
   invite,
   linkOf,
+  readStored,
   remoteSource,
+  runSql,
   signInAt,
   SignInProvider,
   Sluice,
@@ -320,25 +321,25 @@ inBothModes((sluice) => {
     expect(await accountOf(agent, 'walled')).toBe('mine');
   });
 
-  if (sluice.mode === 'split') {
+  if (sluice.mode === 'team') {
     test('a rotated token is saved once a vault that hung is back', async () => {
       const provider = await addSignedIn('patient');
-      const { vault } = JSON.parse(readFileSync(join(sluice.home, 'server.json'), 'utf8')).services;
-      const database = new Sqlite(join(sluice.home, 'data', 'auth.sqlite'));
-      const leaseEnd = () => database.prepare('SELECT max(leaseUntil) FROM auth_sign_ins').pluck().get();
+      const [vault] = sluice.team.of('vault');
+      const leaseEnd = async () =>
+        (await runSql(sluice, 'auth', 'SELECT max("leaseUntil") AS last FROM auth_sign_ins'))[0].last;
       provider.expireTokens();
       const hung = new Promise(
-        (resolve) => (provider.onRefresh = async () => resolve(process.kill(vault, 'SIGSTOP'))),
+        (resolve) => (provider.onRefresh = async () => resolve(process.kill(vault.pid, 'SIGSTOP'))),
       );
       const first = accountOf(agent, 'patient').catch(() => {});
       await hung;
       provider.onRefresh = undefined;
       try {
-        const claimed = leaseEnd();
-        await eventually(() => expect(leaseEnd() > claimed).toBe(true), 60_000);
+        const claimed = await leaseEnd();
+        await eventually(async () => expect((await leaseEnd()) > claimed).toBe(true), 60_000);
       } finally {
-        process.kill(vault, 'SIGKILL');
-        database.close();
+        await vault.stop('SIGKILL');
+        await vault.start();
       }
       await first;
       await eventually(async () => expect(await accountOf(agent, 'patient')).toBe('mine'), 60_000);
@@ -440,13 +441,8 @@ inBothModes((sluice) => {
     await proxied.stop();
   });
 
-  test('no token, code or client secret is printed or stored in the clear', () => {
-    const files = readdirSync(sluice.home, { recursive: true, withFileTypes: true }).filter((entry) =>
-      entry.isFile(),
-    );
-    const all =
-      sluice.printed +
-      files.map(({ parentPath, name }) => readFileSync(join(parentPath, name), 'latin1')).join();
+  test('no token, code or client secret is printed or stored in the clear', async () => {
+    const all = sluice.printed + Object.values(await readStored(sluice)).join();
     const secrets = ['web-secret', 'own-secret', ...providers.flatMap(({ issued }) => issued)];
     expect(secrets.filter((secret) => all.includes(secret))).toEqual([]);
   });

@@ -1,5 +1,3 @@
-import { readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { beforeAll, expect, test } from '@jest/globals';
 import {
   addMember,
@@ -11,7 +9,7 @@ import {
   showSso,
   startSso,
 } from '@sluice/contracts';
-import { eventually, inBothModes, invite, PASSWORD, setUpAs, visitor } from './harness/index.ts';
+import { eventually, inBothModes, invite, PASSWORD, readStored, setUpAs, visitor } from './harness/index.ts';
 import { ssoProvider } from './harness/sso-provider.ts';
 
 inBothModes((sluice) => {
@@ -50,8 +48,7 @@ inBothModes((sluice) => {
       `${sluice.url}/sso`,
     );
     expect(await visitor(sluice).run(showSignInOptions, {})).toEqual({ sso: true });
-    const folder = join(sluice.home, 'data');
-    const stored = readdirSync(folder).map((name) => readFileSync(join(folder, name), 'latin1'));
+    const stored = Object.values(await readStored(sluice));
     const shown = JSON.stringify(await admin.run(showSso, {}));
     expect([...stored, shown, sluice.printed].some((text) => text.includes(clientSecret))).toBe(false);
   });

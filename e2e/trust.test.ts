@@ -19,7 +19,7 @@ import {
   invite,
   localSource,
   PASSWORD,
-  readTree,
+  readStored,
   refusal,
   remoteSource,
   setUpAs,
@@ -63,7 +63,7 @@ inBothModes(
       expect((await client.call('tracker__get_issue')).structuredContent.tool).toBe('get_issue');
       expect(await sluice.owner.all(listReviews)).toEqual([]);
       expect(JSON.stringify([proposed, tested])).not.toContain(new URL(remote.url).host);
-      expect(JSON.stringify([tested, readTree(sluice.home)])).not.toContain(secret);
+      expect(JSON.stringify([tested, await readStored(sluice)])).not.toContain(secret);
       expect(await sluice.owner.audit()).toContainEqual(
         expect.objectContaining({ tool: 'trust_source', source: 'tracker', outcome: 'ok' }),
       );
@@ -123,7 +123,7 @@ inBothModes(
       const result = await client.call('add_source', input);
       expect(result).toMatchObject(refusal('invalid_input'));
       expect(result.content[0].text).toContain('"${secret:API_KEY}"');
-      expect(JSON.stringify([result, readTree(sluice.home)])).not.toContain('pasted-into-the-chat');
+      expect(JSON.stringify([result, await readStored(sluice)])).not.toContain('pasted-into-the-chat');
       expect(await sluice.owner.slugs()).not.toContain('careless');
     });
 

@@ -7,7 +7,7 @@ import {
   inBothModes,
   localSource,
   newCertificate,
-  readTree,
+  readStored,
   WEBHOOK_PATH,
   webhookReceiver,
 } from './harness/index.ts';
@@ -97,7 +97,7 @@ inBothModes((sluice) => {
   test('the address is in no file, log or output', async () => {
     await use();
     const everything = [
-      ...Object.values(readTree(sluice.home)),
+      ...Object.values(await readStored(sluice)),
       sluice.printed,
       JSON.stringify(await sluice.owner.audit()),
     ];

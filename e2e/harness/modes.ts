@@ -39,7 +39,9 @@ function suiteIn(mode: Mode, suite: Suite, env: Variables, replicas?: Replicas):
     afterAll(cleanUp);
     suite(sluice);
     test('nothing unforeseen was logged', () => {
-      expect(sluice.printed.match(/^.*(unexpected error|unhandled rejection|\(node:\d+\)).*$/gm)).toBeNull();
+      expect(
+        sluice.printed.match(/^.*(unexpected error|unhandled rejection|NATS reports|\(node:\d+\)).*$/gm),
+      ).toBeNull();
     });
   };
 }

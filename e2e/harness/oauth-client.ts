@@ -113,7 +113,7 @@ export async function allow(person: Actor, authorizeUrl: string, terms: Terms = 
 
 /** Lets an hour pass for every access token. Any change to access makes the gateway look again. */
 export async function expireAccessTokens(sluice: Sluice): Promise<void> {
-  backdate(sluice, 'auth_oauth_records', 'expiresAt', "kind = 'AccessToken'");
+  await backdate(sluice, 'auth_oauth_records', 'expiresAt', "kind = 'AccessToken'");
   await sluice.owner.run(revokeKey, { id: (await sluice.owner.agent('passer-by')).keyId });
 }
 

@@ -1,4 +1,3 @@
-import { join } from 'node:path';
 import {
   acceptInvitation,
   createInvitation,
@@ -7,10 +6,10 @@ import {
   setUpOwner,
 } from '@sluice/contracts';
 import { eventually } from '@sluice/testing';
-import Sqlite from 'better-sqlite3';
 import type { z } from 'zod';
 import { Actor } from './actor.ts';
 import type { Sluice } from './sluice.ts';
+import { runSql } from './storage.ts';
 
 export const PASSWORD = 'correct horse battery staple';
 
@@ -66,10 +65,12 @@ export async function signInAs(
 }
 
 /** Lets time pass for auth, by moving the times in a column to a moment ago. */
-export function backdate({ home }: Sluice, table: string, column: string, where: string = 'true'): void {
-  const database = new Sqlite(join(home, 'data', 'auth.sqlite'));
-  database
-    .prepare(`UPDATE ${table} SET ${column} = ? WHERE ${where}`)
-    .run(new Date(Date.now() - 1).toISOString());
-  database.close();
+export async function backdate(
+  sluice: Sluice,
+  table: string,
+  column: string,
+  where: string = 'true',
+): Promise<void> {
+  const past = new Date(Date.now() - 1).toISOString();
+  await runSql(sluice, 'auth', `UPDATE ${table} SET "${column}" = '${past}' WHERE ${where}`);
 }

@@ -84,10 +84,11 @@ export class Sluice {
     return program;
   }
 
-  /** `sluice start` in this install's mode. To a team that has been started, it adds a `service`. */
+  /** `sluice start` in this install's mode. For a team it runs one more `service`, which is no member. */
   spawnServer(flags: string[], env: Variables = {}, service: ServiceName = 'gateway'): Program {
-    if (this.mode === 'team') return this.team!.spawn(service, flags, { ...this.env, ...env });
-    return this.spawn(['start', ...(this.mode === 'split' ? ['--split'] : []), ...flags], {
+    const how = { embedded: [], split: ['--split'], team: ['--service', service] }[this.mode];
+    return this.spawn(['start', ...how, ...flags], {
+      ...this.team?.settingsOf(service),
       ...this.env,
       ...env,
     });
@@ -111,7 +112,7 @@ export class Sluice {
 
   private async startTeam(env: Variables, flags: string[]): Promise<void> {
     this.team ??= await Team.create(this, this.replicas);
-    this.url = await this.team.start({ ...this.env, ...env }, flags);
+    this.url = await this.team.start(env, flags);
     this.server = this.team.members.at(-1)!.program;
     this.pids = this.team.members.map(({ pid }) => pid);
   }

@@ -32,3 +32,29 @@ export async function readStored({ home, team }: Sluice): Promise<Record<string,
     stored[name] = `${stored[name] ?? ''}${Object.values(row).join()}\n`;
   return stored;
 }
+
+/** Makes every append to the audit log fail, until the function that it gives is called. */
+export async function refuseAuditRecords(sluice: Sluice): Promise<() => Promise<unknown>> {
+  const [harm, mend] = sluice.team
+    ? [
+        'ALTER TABLE audit_records ADD CONSTRAINT broken CHECK (false) NOT VALID',
+        'ALTER TABLE audit_records DROP CONSTRAINT broken',
+      ]
+    : [
+        "CREATE TRIGGER broken BEFORE INSERT ON audit_records BEGIN SELECT RAISE(ABORT, 'disk full'); END",
+        'DROP TRIGGER broken',
+      ];
+  await runSql(sluice, 'audit', harm);
+  return () => runSql(sluice, 'audit', mend);
+}
+
+/** Holds a lock that keeps Sluice from appending to the audit log, until the function that it gives is called. */
+export async function lockAuditLog({ home, team }: Sluice): Promise<() => unknown> {
+  if (!team) {
+    const database = new Sqlite(join(home, 'data', 'audit.sqlite')).exec('BEGIN EXCLUSIVE');
+    return () => database.close();
+  }
+  const client = await team.postgres.connect();
+  await client.query('BEGIN; LOCK audit_records IN EXCLUSIVE MODE');
+  return () => client.end();
+}

@@ -1,5 +1,5 @@
 import { Module } from '@nestjs/common';
-import { messageService, type StartService } from '@sluice/bus';
+import { messageService, replicaCheck, type StartService } from '@sluice/bus';
 import { provideDatabase } from '@sluice/database';
 import { AgentAccessController } from './agents/agent-access.controller.ts';
 import { AgentsController } from './agents/agents.controller.ts';
@@ -34,6 +34,7 @@ import { AuthRevision } from './storage/auth-revision.ts';
 import { schema } from './storage/schema.ts';
 
 @Module({
+  imports: [replicaCheck('auth')],
   controllers: [
     AgentAccessController,
     AgentsController,

@@ -1,5 +1,5 @@
 import { Module } from '@nestjs/common';
-import { messageService, type StartService } from '@sluice/bus';
+import { messageService, replicaCheck, type StartService } from '@sluice/bus';
 import { provideDatabase } from '@sluice/database';
 import { ApprovalReader } from './approvals/approval-reader.ts';
 import { ApprovalsController } from './approvals/approvals.controller.ts';
@@ -17,6 +17,7 @@ import { FoldersController } from './folders/folders.controller.ts';
 import { Folders } from './folders/folders.ts';
 import { HandEdits } from './folders/hand-edits.ts';
 import { Keeper } from './folders/keeper.ts';
+import { Keepership } from './folders/keepership.ts';
 import { PermissionsController } from './permissions/permissions.controller.ts';
 import { Permissions } from './permissions/permissions.ts';
 import { PlacementsController } from './placement/placements.controller.ts';
@@ -38,7 +39,7 @@ import { WorkspacesController } from './workspaces/workspaces.controller.ts';
 import { Workspaces } from './workspaces/workspaces.ts';
 
 @Module({
-  imports: [AuditModule],
+  imports: [replicaCheck('registry'), AuditModule],
   controllers: [
     CatalogController,
     SignInStatesController,
@@ -68,6 +69,7 @@ import { Workspaces } from './workspaces/workspaces.ts';
     FolderSync,
     Folders,
     Keeper,
+    Keepership,
     Attachments,
     IconDownloads,
     Workspaces,

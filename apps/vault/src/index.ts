@@ -1,5 +1,5 @@
 import { Module } from '@nestjs/common';
-import { messageService, type StartService } from '@sluice/bus';
+import { messageService, replicaCheck, type StartService } from '@sluice/bus';
 import { provideDatabase } from '@sluice/database';
 import { Keyring } from './keys/keyring.ts';
 import { RootKeys } from './keys/root-keys.ts';
@@ -11,6 +11,7 @@ import { SecretsController } from './secrets/secrets.controller.ts';
 import { schema } from './storage/schema.ts';
 
 @Module({
+  imports: [replicaCheck('vault')],
   controllers: [SecretsController, RotationController],
   providers: [provideDatabase(schema), RootKeys, Keyring, SecretStore, RollCall, Rotation],
 })

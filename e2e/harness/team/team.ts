@@ -1,7 +1,8 @@
 import { renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { SERVICES, type ServiceName } from '@sluice/contracts';
+import { hasDatabase, SERVICES, type ServiceName } from '@sluice/contracts';
 import { freePort, Nats, type Postgres, startPostgres } from '@sluice/testing';
+import { natsUsers } from '../../../libs/bus/src/nats/permissions.ts';
 import type { Program, Variables } from '../program.ts';
 import { Member } from './member.ts';
 import { RoundRobinProxy } from './proxy.ts';
@@ -10,11 +11,10 @@ import { RoundRobinProxy } from './proxy.ts';
 export type Replicas = Partial<Record<ServiceName, number>>;
 
 const REPLICAS: Replicas = { gateway: 2, auth: 2, connectors: 2 };
-const WITHOUT_DATABASE: ServiceName[] = ['gateway', 'connectors'];
 
 interface Install {
   home: string;
-  spawn(args: string[], env: Variables): Program;
+  spawnServer(flags: string[], env: Variables, service: ServiceName): Program;
 }
 
 /** A process for each replica, on one NATS server and one PostgreSQL database, behind a proxy. They share a home. */
@@ -35,7 +35,7 @@ export class Team {
     const replicas = { ...REPLICAS, ...more };
     const postgres = await startPostgres();
     const ports = await Promise.all(Array.from({ length: replicas.gateway! }, freePort));
-    return new Team(install, replicas, new Nats(), postgres, ports);
+    return new Team(install, replicas, new Nats(natsSettings()), postgres, ports);
   }
 
   /** Each gateway's own address, past the proxy. */
@@ -54,7 +54,8 @@ export class Team {
     this.members = SERVICES.flatMap((service) =>
       Array.from({ length: this.replicas[service] ?? 1 }, (_none, index) => {
         const address = ['--port', String(this.ports[index]), '--public-url', proxy.url, ...flags];
-        const launch = (): Program => this.spawn(service, service === 'gateway' ? address : [], env);
+        const launch = (): Program =>
+          this.install.spawnServer(service === 'gateway' ? address : [], env, service);
         return new Member(service, launch, () => this.sendCommandsToProxy());
       }),
     );
@@ -79,13 +80,12 @@ export class Team {
     this.proxy?.stop();
   }
 
-  /** A process of `service` with this team's settings. It is no member, and the proxy does not know of it. */
-  spawn(service: ServiceName, flags: string[] = [], env: Variables = {}): Program {
-    return this.install.spawn(['start', '--service', service, ...flags], {
-      NATS_URL: this.nats.url,
-      ...(!WITHOUT_DATABASE.includes(service) && { DATABASE_URL: this.postgres.url }),
-      ...env,
-    });
+  /** Where a process of `service` finds the others. */
+  settingsOf(service: ServiceName): Variables {
+    return {
+      NATS_URL: this.nats.url.replace('//', `//${service}:${passwordOf(service)}@`),
+      ...(hasDatabase(service) && { DATABASE_URL: this.postgres.url }),
+    };
   }
 
   /** Each gateway names itself in this file as it starts, and commands would then go to that one alone. */
@@ -96,4 +96,14 @@ export class Team {
     });
     renameSync(`${file}.draft`, file);
   }
+}
+
+function passwordOf(service: ServiceName): string {
+  return `nats-password-of-${service}`;
+}
+
+/** Each service has its own permissions. A test that connects without a name may hear everything. */
+function natsSettings(): string {
+  const users = [...natsUsers(passwordOf), { user: 'test', password: 'test' }];
+  return `authorization: ${JSON.stringify({ users })}\nno_auth_user: test`;
 }

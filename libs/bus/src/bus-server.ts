@@ -15,6 +15,8 @@ export abstract class BusServer extends Server implements CustomTransportStrateg
   instance: string | undefined;
   /** Set by a transport on which other processes may still wait for answers when this one stops. */
   readonly draining?: Draining;
+  /** Each runs once, when the service has begun to take messages. */
+  readonly onceListening: (() => void)[] = [];
   protected readonly addresses: string[] = [];
 
   /**

@@ -5,6 +5,7 @@ export * from './in-process/in-process-transport.ts';
 export type { NatsAccess } from './nats/connect.ts';
 export * from './nats/nats-transport.ts';
 export * from './nats/permissions.ts';
+export * from './replicas/replica-check.ts';
 export type { BusContext } from './request.ts';
 export * from './service.ts';
 export * from './transport.ts';

@@ -60,6 +60,7 @@ export function messageService(
     });
     app.useGlobalFilters(new PassErrorsOn());
     await app.listen();
+    for (const step of ends.server.onceListening) step();
     const stop = (): Promise<void> => drain.run(settings.limits.drainMs).then(() => app.close());
     return { url: await listen?.(app), stop };
   };

@@ -16,6 +16,7 @@ export * from './core/names.ts';
 export * from './core/operation.ts';
 export * from './core/paging.ts';
 export * from './core/parse-input.ts';
+export * from './core/replica.messages.ts';
 export * from './core/safe-text.ts';
 export * from './json/exact-json.ts';
 export * from './json/map-strings.ts';

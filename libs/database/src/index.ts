@@ -2,6 +2,7 @@ export * from './columns.ts';
 export * from './database.ts';
 export type { Schema, Work } from './engine.ts';
 export { defineMigration } from './migration.ts';
+export { mayHaveCommitted } from './outage.ts';
 export * from './provide-database.ts';
 export * from './revision.ts';
 export * from './transfer/staged-schema.ts';

@@ -1,1 +1,2 @@
 export * from './process-groups.ts';
+export * from './file-lock.ts';

@@ -17,6 +17,10 @@ export function leaveHostLinkRequest(home: string, token: string, request: HostL
   writeFileSync(fileFor(home, token), JSON.stringify(request), { mode: 0o600 });
 }
 
+export function hasHostLinkRequest(home: string, token: string): boolean {
+  return existsSync(fileFor(home, token));
+}
+
 export function takeHostLinkRequest(home: string, token: string): HostLinkRequest | undefined {
   const file = fileFor(home, token);
   if (!existsSync(file)) return undefined;

@@ -63,10 +63,15 @@ export class Postgres {
     await this.exited;
   }
 
-  /** Runs SQL as the database's owner. */
-  async query<Row extends object>(sql: string, parameters?: unknown[]): Promise<Row[]> {
+  /** As the database's owner. */
+  async connect(): Promise<pg.Client> {
     const client = new pg.Client(this.url).on('error', () => {});
     await client.connect();
+    return client;
+  }
+
+  async query<Row extends object>(sql: string, parameters?: unknown[]): Promise<Row[]> {
+    const client = await this.connect();
     return (await client.query<Row>(sql, parameters).finally(() => client.end())).rows;
   }
 

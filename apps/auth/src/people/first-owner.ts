@@ -20,8 +20,11 @@ export class FirstOwner implements OnModuleInit {
   ) {}
 
   async onModuleInit(): Promise<void> {
-    const file = ownerTokenFile(this.settings.home);
+    const { home, keepsFolders } = this.settings;
+    const file = ownerTokenFile(home);
     const isKnown = (manager: EntityManager): Promise<boolean> => {
+      // A replica with a name, and perhaps a home, of its own must not retire the keeper's token.
+      if (!keepsFolders) return manager.existsBy(CredentialRow, { kind: 'host' });
       const tokenHash = sha256(existsSync(file) ? readFileSync(file, 'utf8').trim() : '');
       return manager.existsBy(CredentialRow, { tokenHash });
     };

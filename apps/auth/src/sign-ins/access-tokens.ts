@@ -13,6 +13,7 @@ import { SignOuts } from './sign-outs.ts';
 
 /** Longer than a refresh and one attempt to save it can take. */
 const LEASE_MS = 45_000;
+const LAST_CHANCE_MS = 2000;
 const POLL_MS = 50;
 const RETRY_MS = 10_000;
 const SAVE_ATTEMPTS_AT_STOP = 5;
@@ -41,7 +42,7 @@ export class AccessTokens implements OnModuleDestroy {
   }
 
   async get(request: Request): Promise<AccessToken> {
-    for (; ; await sleep(POLL_MS)) {
+    for (let abandoned: string | undefined; ; await sleep(POLL_MS)) {
       // The row first: if its version still holds when the lease is claimed, these tokens are the newest.
       const signIn = await this.find(request);
       const tokens = await this.vault.tokensOf(signIn);
@@ -55,6 +56,16 @@ export class AccessTokens implements OnModuleDestroy {
         throw ended('The provider gave no way to refresh it.');
       }
 
+      // A lease also runs out while the database is away, and its holder is then about to save.
+      if (
+        signIn.leaseOwner &&
+        signIn.leaseOwner !== abandoned &&
+        signIn.leaseUntil < new Date().toISOString()
+      ) {
+        abandoned = signIn.leaseOwner;
+        await sleep(LAST_CHANCE_MS);
+        continue;
+      }
       const leaseOwner = await this.claim(signIn);
       if (!leaseOwner) continue;
       const work = this.refresh(signIn, leaseOwner, refreshToken);
@@ -123,7 +134,7 @@ export class AccessTokens implements OnModuleDestroy {
     throw ended('It was signed out.');
   }
 
-  /** Waits out a vault that is away, and keeps the lease meanwhile: these tokens exist nowhere else. */
+  /** Waits out a vault or database that is away, and keeps the lease if it can: these tokens exist nowhere else. */
   private async save(signIn: SignInRow, leaseOwner: string, tokens: Tokens): Promise<void> {
     for (let left = SAVE_ATTEMPTS_AT_STOP; ; await sleep(POLL_MS)) {
       try {
@@ -131,9 +142,11 @@ export class AccessTokens implements OnModuleDestroy {
       } catch (error) {
         const isAway = ['service_unavailable', 'timeout'].includes((error as SluiceError).code);
         if (!isAway || (this.isStopping && --left === 0)) throw error;
-        await this.database.write((manager) =>
-          manager.update(SignInRow, { id: signIn.id, leaseOwner }, { leaseUntil: leaseEnd() }),
-        );
+        await this.database
+          .write((manager) =>
+            manager.update(SignInRow, { id: signIn.id, leaseOwner }, { leaseUntil: leaseEnd() }),
+          )
+          .catch(() => {});
       }
     }
   }

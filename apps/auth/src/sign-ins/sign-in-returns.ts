@@ -10,7 +10,7 @@ import {
   type SignInView,
   SluiceError,
 } from '@sluice/contracts';
-import { Database } from '@sluice/database';
+import { Database, mayHaveCommitted } from '@sluice/database';
 import { log, newId, sha256, toSluiceError } from '@sluice/runtime';
 import { type EntityManager, MoreThan, Not } from 'typeorm';
 import { MembershipRow } from '../people/membership.row.ts';
@@ -140,7 +140,7 @@ export class SignInReturns {
         return present;
       })
       .catch(async (error: unknown) => {
-        await this.signOuts.discardLate(signIn, tokens);
+        if (!mayHaveCommitted(error)) await this.signOuts.discardLate(signIn, tokens);
         throw error;
       });
     if (replaced) await this.signOuts.forget(replaced);

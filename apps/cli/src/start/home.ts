@@ -1,7 +1,7 @@
 import { chmodSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { SluiceError } from '@sluice/contracts';
-import Sqlite from 'better-sqlite3';
+import { tryLock } from '@sluice/processes';
 import { readServerFile } from './server-file.ts';
 
 export function prepareHome(home: string): void {
@@ -13,13 +13,10 @@ export function prepareHome(home: string): void {
   }
 }
 
-/** Keeps a second Sluice out of this home. SQLite's file lock ends with the process, however that ends. */
+/** Keeps a second Sluice out of this home. */
 export function lockHome(home: string): void {
-  const lock = new Sqlite(join(home, 'run', 'lock'), { timeout: 0 });
-  try {
-    lock.exec('PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE');
-  } catch (error) {
-    if ((error as { code?: string }).code !== 'SQLITE_BUSY') throw error;
+  const release = tryLock(join(home, 'run', 'lock'));
+  if (!release) {
     const other = readServerFile(home);
     const where = other ? ` (process ${other.pid}, at ${other.url})` : '';
     throw new SluiceError(
@@ -27,5 +24,5 @@ export function lockHome(home: string): void {
       `Sluice is already running with the home ${home}${where}. Stop it, or set another SLUICE_HOME.`,
     );
   }
-  process.once('exit', () => lock.close());
+  process.once('exit', release);
 }

@@ -1,16 +1,16 @@
 import type { ChildProcess } from 'node:child_process';
 import { join } from 'node:path';
 import type { RunningService } from '@sluice/bus';
-import { SERVICES, type ServiceName } from '@sluice/contracts';
+import { hasDatabase, SERVICES, type ServiceName } from '@sluice/contracts';
 import { ProcessGroups } from '@sluice/processes';
-import type { Settings } from '@sluice/runtime';
+import { isPostgresUrl, type Settings } from '@sluice/runtime';
 import { KeptRunning } from './kept-running.ts';
 import { NatsProcess } from './nats-process.ts';
 import { writeServerFile } from './server-file.ts';
 import { hearStart, SUPERVISED } from './supervisor-link.ts';
 
 /** Runs nats-server and a process per service, and restarts any that ends. */
-export async function startSplit({ home, address }: Settings): Promise<RunningService> {
+export async function startSplit({ home, address, database }: Settings): Promise<RunningService> {
   const groups = new ProcessGroups(join(home, 'run', 'services'));
   const nats = new NatsProcess(groups, join(home, 'run', 'nats.conf'));
   let url: string | undefined;
@@ -24,6 +24,8 @@ export async function startSplit({ home, address }: Settings): Promise<RunningSe
     const child = groups.spawn(process.execPath, [...process.execArgv, process.argv[1]!, ...flags], {
       env: {
         ...(name === 'vault' ? process.env : withoutRootKey),
+        // The connectors start other people's programs, and neither they nor the gateway need the password.
+        ...(!hasDatabase(name) && isPostgresUrl(database) && { DATABASE_URL: '' }),
         NATS_URL: nats.urlFor(name),
         NATS_CA_FILE: '',
         [SUPERVISED]: '1',

@@ -6,7 +6,6 @@ import {
   SluiceError,
 } from '@sluice/contracts';
 import { Column, Entity, Index, type EntityManager, PrimaryColumn } from 'typeorm';
-import { WorkspaceRow } from '../workspaces/workspace.row.ts';
 
 /** Who may call what. The names are for display: only the ids decide. */
 export abstract class SubjectColumns {
@@ -85,9 +84,4 @@ export async function argumentsOf(manager: EntityManager, row: ApprovalRow): Pro
   if (!OPEN.includes(statusOf(row))) return null;
   const select = { id: true, argumentsJson: true };
   return (await manager.findOne(ApprovalRow, { where: { id: row.id }, select }))?.argumentsJson ?? null;
-}
-
-/** Called first in a transaction, it puts a workspace's changes in order across replicas. */
-export async function lockApprovals(manager: EntityManager, workspace: string): Promise<void> {
-  await manager.update(WorkspaceRow, { slug: workspace }, { slug: workspace });
 }

@@ -45,7 +45,7 @@ export const createApprovals = defineMigration('CreateApprovals1798848060000', a
     new Table({
       name: 'registry_standing_approvals',
       columns: columns({ ...SUBJECT, decidedBy: 'text', decidedAt: 'text', expiresAt: 'text?' }),
-      indices: [{ name: 'registry_standing_by_call', columnNames: ['agentId', 'sourceId', 'covers'] }],
+      indices: [{ name: 'registry_standing_by_call', columnNames: ['agentId', 'sourceId'] }],
     }),
   );
 });

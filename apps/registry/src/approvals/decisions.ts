@@ -16,7 +16,6 @@ import {
   ApprovalRow,
   ERASED,
   findApproval,
-  lockApprovals,
   statusOf,
   subjectColumnsOf,
   timeIn,
@@ -39,7 +38,6 @@ export class Decisions {
   async decide(caller: Caller, decision: ApprovalDecision): Promise<ApprovalView> {
     const { id } = decision;
     const { ids, view } = await this.database.write(async (manager) => {
-      await lockApprovals(manager, caller.workspace);
       const row = await findApproval(manager, caller, id);
       if (statusOf(row) !== 'pending') throw closed(row, 'cannot be decided');
 
@@ -65,7 +63,6 @@ export class Decisions {
   withdraw(caller: Caller, id: string): Promise<ApprovalSubject> {
     const withdrawn = { status: 'withdrawn', ...ERASED } as const;
     return this.database.write(async (manager) => {
-      await lockApprovals(manager, caller.workspace);
       const standing = await manager.findOneBy(StandingApprovalRow, {
         ...visibleTo(caller),
         ...inForce(),

@@ -12,7 +12,7 @@ import {
 import { Database } from '@sluice/database';
 import { newId, Settings } from '@sluice/runtime';
 import { type FindOptionsWhere, In, MoreThan } from 'typeorm';
-import { ApprovalRow, ERASED, lockApprovals, OPEN, stateOf, timeIn } from './approval.row.ts';
+import { ApprovalRow, ERASED, OPEN, stateOf, timeIn } from './approval.row.ts';
 import { inForce, StandingApprovalRow } from './standing-approval.row.ts';
 
 const LIFETIME_MS = 24 * 3_600_000;
@@ -60,7 +60,6 @@ export class HeldCalls {
   hold(call: HeldCall): Promise<{ approval: ApprovalState; isNew: boolean }> {
     const { workspace, agentId, fingerprint, argumentsJson } = call;
     return this.database.write(async (manager) => {
-      await lockApprovals(manager, workspace);
       const open = await manager.findBy(ApprovalRow, {
         workspace,
         agentId,
@@ -91,7 +90,6 @@ export class HeldCalls {
 
   restore({ workspace, id, fingerprint, argumentsJson }: InputOf<typeof restoreApproval>): Promise<void> {
     return this.database.write(async (manager) => {
-      await lockApprovals(manager, workspace);
       const row = await manager.findOneBy(ApprovalRow, { workspace, id, status: 'used' });
       if (!row) return;
       if (row.standingId && !(await manager.existsBy(StandingApprovalRow, { id: row.standingId }))) return;

@@ -3,7 +3,7 @@ import { SubjectColumns, timeIn } from './approval.row.ts';
 
 /** It has the id of the approval that was allowed for an hour or always. */
 @Entity('registry_standing_approvals')
-@Index('registry_standing_by_call', ['agentId', 'sourceId', 'covers'])
+@Index('registry_standing_by_call', ['agentId', 'sourceId'])
 export class StandingApprovalRow extends SubjectColumns {
   @Column('text') decidedBy!: string;
   @Column('text') decidedAt!: string;

@@ -12,6 +12,7 @@ import { log, Settings } from '@sluice/runtime';
 import { FolderSync } from './folder-sync.ts';
 import { FolderRow } from './folder.row.ts';
 import { Folder } from './folder.ts';
+import { Keepership } from './keepership.ts';
 
 interface Turn {
   done: Promise<void>;
@@ -27,6 +28,7 @@ export class Folders {
   constructor(
     private readonly database: Database,
     private readonly sync: FolderSync,
+    private readonly keepership: Keepership,
     private readonly settings: Settings,
   ) {}
 
@@ -35,7 +37,7 @@ export class Folders {
    * does nothing, and the keeper later joins its change with the edit.
    */
   settle(workspace: string, slug: string): Promise<void> {
-    if (!this.settings.keepsFolders) return Promise.resolve();
+    if (!this.keepership.isOurs) return Promise.resolve();
     const folder = new Folder(this.settings.home, workspace, slug);
     const last = this.turns.get(folder.path);
     if (last && !last.hasBegun) return last.done;

@@ -9,6 +9,7 @@ import { WorkspaceRow } from '../workspaces/workspace.row.ts';
 import { FolderRow } from './folder.row.ts';
 import { Folder, sourcesFolder } from './folder.ts';
 import { Folders } from './folders.ts';
+import { Keepership } from './keepership.ts';
 import { findHoldings, foldersIn, stateOf } from './survey.ts';
 import { Watchers } from './watchers.ts';
 
@@ -17,6 +18,7 @@ const SETTLE_MS = 200;
 /** For file systems that report no changes, and for what failed. */
 const ROUND_MS = 10_000;
 const UNWATCHED_ROUND_MS = 1000;
+const STANDBY_ROUND_MS = 1000;
 const LONGEST_START_MS = 1000;
 const HEAD_START_MS = 50;
 const FOLDERS_PER_TURN = 20;
@@ -34,15 +36,13 @@ export class Keeper implements OnApplicationBootstrap, OnModuleDestroy {
     private readonly database: Database,
     private readonly folders: Folders,
     private readonly icons: IconDownloads,
+    private readonly keepership: Keepership,
     private readonly settings: Settings,
   ) {}
 
   async onApplicationBootstrap(): Promise<void> {
-    const { keepsFolders, home } = this.settings;
-    if (!keepsFolders) return;
-    // A home that is new to this database gets its folders, rather than having every source disabled.
-    if (!existsSync(workspacesFolder(home)))
-      await this.database.write((manager) => manager.deleteAll(FolderRow));
+    if (!this.settings.keepsFolders) return;
+    await this.takeOver();
     this.isRunning = true;
     // What was edited during a stop takes effect before the first call.
     await Promise.race([this.catchUp(), sleep(LONGEST_START_MS, undefined, { ref: false })]);
@@ -77,7 +77,18 @@ export class Keeper implements OnApplicationBootstrap, OnModuleDestroy {
       .catch((error: Error) => log.warn({ cause: error.message }, 'the source folders were not read')));
   }
 
+  /** Whether this replica is, or has now become, the one that keeps the folders. */
+  private async takeOver(): Promise<boolean> {
+    if (this.keepership.isOurs) return true;
+    if (!this.keepership.claim()) return false;
+    // A home that is new to this database gets its folders, rather than having every source disabled.
+    if (!existsSync(workspacesFolder(this.settings.home)))
+      await this.database.write((manager) => manager.deleteAll(FolderRow));
+    return true;
+  }
+
   private async lookAtAll(): Promise<void> {
+    if (!(await this.takeOver())) return this.lookSoon(STANDBY_ROUND_MS);
     const { home } = this.settings;
     const workspaces = await this.database.read((manager) => manager.find(WorkspaceRow));
     const watched = [workspacesFolder(home)];

@@ -7,7 +7,7 @@ import {
   type SourceConfig,
   sourceRetired,
 } from '@sluice/contracts';
-import { Database } from '@sluice/database';
+import { Database, mayHaveCommitted } from '@sluice/database';
 import { newId, Settings } from '@sluice/runtime';
 import { assertNoBlanks, checkSecrets } from '@sluice/source-format';
 import { type EntityManager, IsNull } from 'typeorm';
@@ -73,17 +73,17 @@ export class SourceWriter {
     };
     // Secrets first: nothing may connect without them.
     await this.secrets.store(source, secrets);
-    try {
-      const replaced = await this.revision.change(async (manager) => {
+    const replaced = await this.revision
+      .change(async (manager) => {
         const rival = await this.insert(manager, source);
         await alongside?.(manager, source);
         return rival;
+      })
+      .catch(async (error: unknown) => {
+        if (!mayHaveCommitted(error)) await this.secrets.forget(source);
+        throw error;
       });
-      if (replaced) await this.secrets.forget(replaced);
-    } catch (error) {
-      await this.secrets.forget(source);
-      throw error;
-    }
+    if (replaced) await this.secrets.forget(replaced);
     return source;
   }
 

@@ -2,8 +2,9 @@ import type { PoolClient } from 'pg';
 import type { DataSource, QueryFailedError } from 'typeorm';
 import type { PostgresDriver } from 'typeorm/driver/postgres/PostgresDriver.js';
 import { PostgresQueryRunner } from 'typeorm/driver/postgres/PostgresQueryRunner.js';
+import { Outage } from '../outage.ts';
 import { Turns } from '../turns.ts';
-import { isOutage, Outage } from './failures.ts';
+import { failureOf } from './failures.ts';
 import { toStored } from './values.ts';
 
 /** A connection from the pool, for one transaction. */
@@ -32,10 +33,7 @@ export class Connection extends PostgresQueryRunner {
       try {
         return (await super.query(sql, parameters?.map(toStored), isStructured)) as Result;
       } catch (error) {
-        const cause = (error as QueryFailedError).driverError ?? error;
-        this.failure = isOutage(cause)
-          ? new Outage(cause, this.isWriting && sql === 'COMMIT')
-          : (error as Error);
+        this.failure = failureOf(error as QueryFailedError, this.isWriting && sql === 'COMMIT');
         throw this.failure;
       } finally {
         clearTimeout(timer);

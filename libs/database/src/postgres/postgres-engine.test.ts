@@ -1,3 +1,4 @@
+import { randomBytes } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, afterEach, beforeAll, beforeEach, expect, test } from '@jest/globals';
 import { cleanUp, describeWithPostgres, freePort, startPostgres } from '@sluice/testing';
@@ -30,6 +31,27 @@ describeWithPostgres('PostgreSQL', () => {
     });
     await expect(write).rejects.toThrow('duplicate key');
     await add(database, 'later');
+    expect(await textsIn(database)).toEqual(['later']);
+  });
+
+  test('a key that is too long for an index is refused as bad input', async () => {
+    const database = await open(postgres.url);
+    await expect(add(database, randomBytes(4000).toString('hex'))).rejects.toMatchObject({
+      code: 'invalid_input',
+    });
+    await add(database, randomBytes(1000).toString('hex'));
+  });
+
+  test('a server that goes silent fails the work in time, and later work gets a new connection', async () => {
+    const database = await open(postgres.url);
+    const [{ pid }] = await database.write((manager) => manager.query('SELECT pg_backend_pid() AS pid'));
+    process.kill(pid, 'SIGSTOP');
+    try {
+      await expect(add(database, 'unheard')).rejects.toMatchObject({ code: 'service_unavailable' });
+      await add(database, 'later');
+    } finally {
+      process.kill(pid, 'SIGCONT');
+    }
     expect(await textsIn(database)).toEqual(['later']);
   });
 

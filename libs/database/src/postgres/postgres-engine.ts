@@ -4,10 +4,11 @@ import pg from 'pg';
 import { DataSource } from 'typeorm';
 import type { Engine, Schema, Work } from '../engine.ts';
 import { optionsFor } from '../migration.ts';
+import { Outage } from '../outage.ts';
 import { completeTransaction } from '../transaction.ts';
 import { Turns } from '../turns.ts';
 import { Connection } from './connection.ts';
-import { isOutage, Outage } from './failures.ts';
+import { isOutage } from './failures.ts';
 import { labelOf } from './label.ts';
 import { prepare } from './prepare.ts';
 import { types } from './values.ts';
@@ -17,11 +18,11 @@ const MAX_CONNECT_MS = 5000;
 /** Work waits this long for a server that is away, which hides a quick restart. */
 const RECONNECT_MS = 2000;
 const RETRY_PAUSE_MS = 100;
-/** For one statement, for the lock, and for a turn in this process. */
-const MAX_WAIT_MS = 15_000;
-const MAX_MIGRATION_MS = 600_000;
+/** A write that has not begun by then fails while its caller on the bus still listens. */
+const FOR_WORK = { turnMs: 8000, statementMs: 15_000 };
+const FOR_MIGRATING = { turnMs: 600_000, statementMs: 600_000 };
 /** The server takes the lock from a replica that has frozen, or been cut off, while it wrote. */
-const MAX_IDLE_MS = 10_000;
+const MAX_IDLE_MS = 6000;
 /** Lets the server's own timeout come first. */
 const GRACE_MS = 1000;
 
@@ -51,13 +52,22 @@ export class PostgresEngine implements Engine {
       installExtensions: false,
       // The pool drops an idle connection that breaks, and makes another when one is needed.
       poolErrorHandler: (): void => {},
-      extra: { connectionString: url, types, keepAlive: true, idleTimeoutMillis: 60_000 },
+      extra: {
+        connectionString: url,
+        types,
+        keepAlive: true,
+        // One stays open, by which a restore sees that the service runs.
+        min: 1,
+        idleTimeoutMillis: 60_000,
+        // Or a process whose start has failed would linger.
+        allowExitOnIdle: true,
+      },
     });
   }
 
   async open(): Promise<void> {
     await reconnecting(performance.now(), () => this.source.initialize());
-    await this.transact(prepare, { isWriting: true, askedAt: performance.now(), maxMs: MAX_MIGRATION_MS });
+    await this.transact(prepare, { isWriting: true, askedAt: performance.now(), limits: FOR_MIGRATING });
   }
 
   read<Result>(work: Work<Result>): Promise<Result> {
@@ -89,20 +99,21 @@ export class PostgresEngine implements Engine {
     }
   }
 
-  private async begin({ isWriting, askedAt, maxMs = MAX_WAIT_MS }: Terms): Promise<Connection> {
-    const leftMs = Math.ceil(askedAt + maxMs - performance.now());
+  private async begin({ isWriting, askedAt, limits = FOR_WORK }: Terms): Promise<Connection> {
+    const leftMs = Math.ceil(askedAt + limits.turnMs - performance.now());
     if (leftMs <= 0) throw new Error('earlier writes took too long');
     const connection = new Connection(this.source, isWriting);
+    const bound = `SET LOCAL statement_timeout = ${limits.statementMs}`;
     // Read committed, since a snapshot would date from before the wait for the lock.
     const begin = isWriting
-      ? `BEGIN ISOLATION LEVEL READ COMMITTED READ WRITE; SET LOCAL statement_timeout = ${leftMs};
+      ? `BEGIN ISOLATION LEVEL READ COMMITTED READ WRITE; ${bound}; SET LOCAL lock_timeout = ${leftMs};
         SET LOCAL idle_in_transaction_session_timeout = ${MAX_IDLE_MS};
         SELECT pg_advisory_xact_lock(hashtext(current_schema() || ' sluice'), hashtext('${this.schema.name}'))`
-      : 'BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY';
+      : `BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; ${bound}`;
     try {
       connection.patienceMs = leftMs + GRACE_MS;
-      await connection.query(`${begin}; SET LOCAL statement_timeout = ${maxMs}`);
-      connection.patienceMs = maxMs + GRACE_MS;
+      await connection.query(begin);
+      connection.patienceMs = limits.statementMs + GRACE_MS;
       return connection;
     } catch (error) {
       await connection.discard();
@@ -133,7 +144,7 @@ export class PostgresEngine implements Engine {
 interface Terms {
   isWriting: boolean;
   askedAt: number;
-  maxMs?: number;
+  limits?: typeof FOR_WORK;
 }
 
 /** Only what comes before the work is tried again, so no work runs twice. */
