@@ -38,7 +38,7 @@ function suite(sluice) {
 
   async function expectAsBackedUp(install) {
     const { owner } = install;
-    expect(await owner.slugs()).toEqual(['kept']);
+    expect(await owner.slugs()).toEqual(['kept', 'library']);
     expect(await secretAt(new Actor(install, agent.token), 'kept')).toBe(SECRET);
     expect(await secretAt(owner.in('other'), 'theirs')).toBe('of-another-workspace');
     expect((await owner.audit()).map(({ tool }) => tool)).toContain('create_key');

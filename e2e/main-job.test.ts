@@ -38,9 +38,13 @@ inEveryMode((sluice) => {
   });
 
   test('the sources added from the command line are connected', async () => {
-    const connected = { type: 'mcp', enabled: true, connectionStatus: 'connected' };
+    const connected = { enabled: true, connectionStatus: 'connected' };
     expect(await json('source list')).toMatchObject(
-      ['files', 'memory', 'tracker'].map((slug) => ({ slug, ...connected })),
+      ['files', 'library', 'memory', 'tracker'].map((slug) => ({
+        slug,
+        ...connected,
+        type: slug === 'library' ? 'library' : 'mcp',
+      })),
     );
     expect(await sluice.succeed('mcp list')).toMatch(
       /files.*connected[^]*memory.*connected[^]*tracker.*connected/,
@@ -98,7 +102,7 @@ inEveryMode((sluice) => {
     test('gets instructions, and finds its way with the built-in tools', async () => {
       const client = await connect(worker, name);
       expect(client.sdk.getInstructions()).toContain('list_sources');
-      expect((await client.call('list_sources')).structuredContent.items).toHaveLength(3);
+      expect((await client.call('list_sources')).structuredContent.items).toHaveLength(4);
       const result = await client.call('call_tool', { name: 'tracker__echo', arguments: { n: 1 } });
       expect(result.structuredContent.input).toEqual({ n: 1 });
     });

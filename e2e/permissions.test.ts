@@ -85,7 +85,7 @@ inBothModes((sluice) => {
 
   describe('classes and roles', () => {
     test("a tool's class follows its labels only if it is local", async () => {
-      const tools = await owner.all(listTools);
+      const tools = (await owner.all(listTools)).filter(({ source }) => source !== 'library');
       expect(Object.fromEntries(tools.map((tool) => [tool.name, tool.class]))).toEqual(CLASSES);
     });
 

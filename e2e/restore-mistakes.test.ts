@@ -112,6 +112,6 @@ test('a restore that is killed halfway loses nothing, keeps Sluice from starting
   await sluice.succeed(['restore', good]);
   expect(Object.values(filesIn(sluice.home))).toEqual(expect.arrayContaining(before));
   await sluice.start();
-  expect(await sluice.owner.slugs()).toEqual(['kept']);
+  expect(await sluice.owner.slugs()).toEqual(['kept', 'library']);
   expect((await sluice.owner.call('kept__inspect')).structuredContent.env.SECRET).toBe('kept-in-the-vault');
 }, 180_000);

@@ -200,7 +200,7 @@ inBothModes((sluice) => {
       const { code, stderr } = await sluice.cli('key create pathed --source narrow --path docs');
       expect([code, stderr]).toEqual([1, expect.stringContaining('is an MCP source')]);
       const agent = await owner.agent('pathed', { role: 'operator', path: 'docs' });
-      expect([await agent.slugs(), await agent.toolNames()]).toEqual([[], []]);
+      expect([await agent.slugs(), await agent.toolNames('narrow')]).toEqual([['library'], []]);
       await expect(agent.call('narrow__get_issue')).rejects.toMatchObject({ code: 'tool_not_found' });
     });
   });

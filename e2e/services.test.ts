@@ -34,7 +34,7 @@ describeWithNats('services started one by one, on a broker of their own', () => 
   test('the command line reaches them by address and token', async () => {
     const env = { SLUICE_URL: sluice.url, SLUICE_TOKEN: sluice.owner.token };
     const sources = JSON.parse(await new Sluice('embedded').succeed('source list --json', env));
-    expect(sources).toMatchObject([{ slug: 'tool', connectionStatus: 'connected' }]);
+    expect(sources).toMatchObject([{ slug: 'library' }, { slug: 'tool', connectionStatus: 'connected' }]);
   });
 
   test('a warm read is one request to connectors and one to the audit log', async () => {

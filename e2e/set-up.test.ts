@@ -109,7 +109,7 @@ inBothModes((sluice) => {
       await expect(holder.call(createSession.name, { name: 'Lead' })).rejects.toMatchObject({
         code: 'forbidden',
       });
-      expect(await holder.slugs()).toEqual([]);
+      expect(await holder.slugs()).toEqual(['library']);
     }
     await (await signInAs(sluice, 'Lead')).run(createInvitation, {});
   });

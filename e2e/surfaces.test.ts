@@ -5,6 +5,7 @@ import { beforeAll, expect, test } from '@jest/globals';
 import {
   createInvitation,
   createWorkspace,
+  libraryListing,
   mcpToolOf,
   OPERATIONS,
   showConsent,
@@ -91,6 +92,8 @@ const routeOf = ({ method, path }) => ({
 const API_ROUTES = OPERATIONS.map(routeOf);
 const GUARDED_ROUTES = OPERATIONS.filter(({ name }) => !PUBLIC_OPERATIONS.includes(name)).map(routeOf);
 
+const NOTE = { library: 'library', path: '/note.md' };
+
 /** A real input for every operation, in an order in which each succeeds. */
 const exampleInputs = (keyId, { approvals = [], webhook } = {}) => ({
   whoami: {},
@@ -136,6 +139,18 @@ const exampleInputs = (keyId, { approvals = [], webhook } = {}) => ({
   show_webhook: {},
   test_webhook: {},
   clear_webhook: {},
+  list_libraries: {},
+  write_file: { ...NOTE, content: '# Plan' },
+  import_files: { library: 'library', files: [{ path: '/old.md', content: '' }] },
+  list_tree: { library: 'library' },
+  read_file: { ...NOTE, outline: true },
+  search_files: { library: 'library', query: 'plan' },
+  file_history: NOTE,
+  export_files: { library: 'library' },
+  move_file: { library: 'library', path: '/old.md', to: '/older.md' },
+  delete_file: { library: 'library', path: '/', recursive: true },
+  restore_file: NOTE,
+  purge_file: { library: 'library', path: '/' },
   list_audit: {},
   verify_audit: {},
   set_audit_retention: { keepSeconds: 86_400 },
@@ -360,9 +375,11 @@ inBothModes((sluice) => {
 
   test('the built-in MCP tools are the operations that are declared as listed', async () => {
     const { tools } = await (await connect(agent)).sdk.listTools();
-    expect(tools.filter(({ name }) => !name.includes('__'))).toEqual(
-      OPERATIONS.filter(({ listed }) => listed).map(mcpToolOf),
-    );
+    expect(tools.filter(({ name }) => !name.includes('__'))).toEqual([
+      ...OPERATIONS.filter(({ listed }) => listed).map(mcpToolOf),
+      expect.objectContaining({ name: 'list_libraries' }),
+      ...libraryListing().tools,
+    ]);
   });
 
   test("an agent's operations answer alike over MCP and REST", async () => {
@@ -392,7 +409,7 @@ inBothModes((sluice) => {
       const { result, error } = (await post(toolCall('call_tool', { name, arguments: examples[name] }))).json;
       expect({ name, refused: Boolean(error ?? result.isError) }).toEqual({ name, refused: true });
     }
-    expect(await agent.slugs()).toEqual(['echo']);
+    expect(await agent.slugs()).toEqual(['echo', 'library']);
   });
 
   test("a person's token is refused at the MCP addresses", async () => {

@@ -29,7 +29,7 @@ inBothModes((sluice) => {
     expect((JSON.stringify(tools) + sdk.getInstructions()).length / 3.5).toBeLessThan(3000);
     expect(await (await connect(agent, 'SDK 1.32', { path: '/mcp/large' })).toolNames()).toHaveLength(2000);
 
-    const [large, small] = await agent.all(listSources);
+    const [large, _library, small] = await agent.all(listSources);
     expect([large.loading, small.loading]).toEqual(['on-demand', 'upfront']);
     expect(large.tokenCost).toBeGreaterThan(1000 * small.tokenCost);
   });

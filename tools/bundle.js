@@ -61,6 +61,7 @@ for (const name of await readdir('dist'))
 const { metafile } = await build({
   entryPoints: {
     sluice: 'apps/cli/build/main.js',
+    'library-worker': 'apps/library/build/jobs/worker.js',
     'openapi-worker': 'apps/connectors/build/api/openapi/worker.js',
   },
   outdir: 'dist',

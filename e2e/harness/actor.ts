@@ -40,7 +40,7 @@ export class Actor {
 
   /** The items of every page. */
   async all<Input extends z.ZodObject, Item>(
-    operation: Operation<Input, z.ZodType<Page<Item>>>,
+    operation: Operation<Input, z.ZodType<Page<Item>>, unknown>,
     input: z.input<Input> = {} as z.input<Input>,
   ): Promise<Item[]> {
     const items: Item[] = [];

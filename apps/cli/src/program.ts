@@ -11,6 +11,7 @@ import { addBackupCommands } from './backup/backup.commands.ts';
 import { addConnectCommand } from './connect/connect.command.ts';
 import { addImportCommand } from './import/import.command.ts';
 import { slug } from './input/values.ts';
+import { addLibraryCommands } from './libraries/library.commands.ts';
 import { addInvitationCommands } from './people/invitation.commands.ts';
 import { addLoginCommands } from './people/login.commands.ts';
 import { addPersonCommands } from './people/person.commands.ts';
@@ -50,6 +51,7 @@ export function createProgram(): Command {
   addMcpCommands(program);
   addApiCommands(program);
   addFolderCommands(program);
+  addLibraryCommands(program);
   addSourceCommands(program);
   addImportCommand(program);
   addKeyCommands(program);

@@ -21,6 +21,7 @@ import { HttpServer } from './http/http-server.ts';
 import { IconRoutes } from './http/icon.routes.ts';
 import { PublicRoutes } from './http/public.routes.ts';
 import { RestRoutes } from './http/rest.routes.ts';
+import { Libraries } from './libraries/libraries.ts';
 import { ApprovalElicitations } from './mcp/approval-elicitations.ts';
 import { ChangeNotices } from './mcp/change-notices.ts';
 import { Exchanges } from './mcp/exchanges.ts';
@@ -65,6 +66,7 @@ import { SourceTools } from './sources/source-tools.ts';
     RateLimiter,
     Relays,
     SourceCalls,
+    Libraries,
     OwnOperations,
     Operations,
     Tools,

@@ -22,6 +22,7 @@ export * from './json/exact-json.ts';
 export * from './json/map-strings.ts';
 export * from './libraries/define-library-operation.ts';
 export * from './libraries/library-path.ts';
+export * from './libraries/library-tools.ts';
 export * from './libraries/library-views.ts';
 export * from './libraries/library.messages.ts';
 export * from './libraries/library.operations.ts';

@@ -19,7 +19,7 @@ export function addExplainCommand(program: Command): void {
     .argument('<agent>', "the agent's name")
     .argument('<tool>', 'such as memory__read_graph')
     .option('--method <method>', 'for an API: the method of the call (default: GET)')
-    .option('--path <path>', 'for an API: the path of the call')
+    .option('--path <path>', 'for an API or a library: the path of the call')
     .option('--key <id>', "also apply this key's scope")
     .action(run);
 }

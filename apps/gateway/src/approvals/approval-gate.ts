@@ -15,7 +15,7 @@ import {
 import { log } from '@sluice/runtime';
 import type { Subject } from '../audit/audit-trail.ts';
 import type { Call } from '../calls/call.ts';
-import type { Decided } from '../catalog/catalog.ts';
+import { type Decided, listedNameOf } from '../catalog/catalog.ts';
 import { PublicAddress } from '../http/public-address.ts';
 import { closedError, deniedError, heldError } from './approval-errors.ts';
 import { fingerprintOf } from './fingerprint.ts';
@@ -96,7 +96,7 @@ export class ApprovalGate {
           ownerId: person.id,
           owner: person.name,
           source: slug,
-          tool: found.item.exposedName,
+          tool: listedNameOf(found),
           sourceTool: name,
           argumentsJson: stringifyJson(args),
         },

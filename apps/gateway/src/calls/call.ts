@@ -21,6 +21,8 @@ export interface Call {
   relayAs?: { method: string; params(ownName: string): JsonObject };
   /** The request's header, by which the caller is checked again after a wait. */
   authorization?: string;
+  /** It came by a library operation's own REST route, which is there for everyone, whatever tools they have. */
+  isRoute?: true;
   /** Set for a stored call, which runs under this approval or not at all. */
   approvalId?: string;
   /** A person is looking at this call's approval, so it is worth waiting a moment for their decision. */

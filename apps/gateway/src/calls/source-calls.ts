@@ -8,6 +8,8 @@ import type { Catalog, Decided } from '../catalog/catalog.ts';
 import { Catalogs } from '../catalog/catalogs.ts';
 import { decideCall } from '../permissions/decide-call.ts';
 import { PublicAddress } from '../http/public-address.ts';
+import { findLibraryTool, namesLibraryTool, whyNotOffered } from '../libraries/find-library.ts';
+import { Libraries } from '../libraries/libraries.ts';
 import type { Named } from '../permissions/coverage.ts';
 import { ResourceLocator } from '../resources/resource-locator.ts';
 import { needsSignIn } from '../sign-ins/needs-sign-in.ts';
@@ -40,11 +42,15 @@ export class SourceCalls {
     private readonly relays: Relays,
     private readonly address: PublicAddress,
     private readonly locator: ResourceLocator,
+    private readonly libraries: Libraries,
   ) {}
 
   async call(caller: Caller, kind: Named['kind'], call: Call): Promise<RelayReply> {
     const catalog = await this.catalogs.of(caller.workspace);
-    const found = catalog.find(caller, kind, call.name, call.slug);
+    const isShared = kind === 'tools' && namesLibraryTool(call);
+    const found = isShared
+      ? findLibraryTool(caller, catalog, call.name, call.arguments?.library)
+      : catalog.find(caller, kind, call.name, call.slug);
     const source = found?.source.entry.slug ?? null;
     const tool = found?.item.definition.name ?? call.name;
     const trail = new AuditTrail(
@@ -67,10 +73,17 @@ export class SourceCalls {
     let reply: RelayReply;
     try {
       usage = this.limiter.admit(caller);
+      if (
+        isShared &&
+        (!found || found.verdict === 'hide') &&
+        (call.isRoute ?? catalog.findInAnyLibrary(caller, call.name))
+      )
+        throw whyNotOffered(caller, catalog, call.name, call.arguments?.library);
       if (!found) this.assertSignedIn(caller, catalog, call);
       assertOffered(kind, call, found);
       const decided = decideCall(caller, found, call.arguments);
       if (decided.request) trail.subject.endpoint = endpointOf(decided.request);
+      if (decided.library) this.libraries.assertCallable(caller, decided, call);
       if (decided.verdict === 'hide') throw refusalOf(decided, trail.subject.endpoint!);
       // Connectors take a requestState only once, and only for the call that was let through.
       if ((decided.verdict === 'ask' && call.requestState === undefined) || call.approvalId)
@@ -79,7 +92,10 @@ export class SourceCalls {
       if (giveBack && call.signal?.aborted)
         throw new SluiceError('cancelled', 'The call was cancelled before it ran.');
       relayed = true;
-      reply = await this.relay(caller, KINDS[kind].method, call, decided, trail.watch.origin);
+      const sent = decided.library
+        ? this.libraries.call(caller, decided, trail.watch.origin)
+        : this.relay(caller, KINDS[kind].method, call, decided, trail.watch.origin);
+      reply = await (decided.class === 'read' ? sent : sent.catch(doubtAfterTimeout));
     } catch (error) {
       if (!relayed || wasUndelivered(error)) await giveBack?.();
       return await trail.fail(
@@ -117,7 +133,7 @@ export class SourceCalls {
     params.inputResponses = call.inputResponses;
     params.requestState = call.requestState;
     const isConfined = request && (!!pathPrefixes || source.offer.endpoints?.blocksAny);
-    const reply = this.relays.send(
+    return this.relays.send(
       source,
       {
         source: handle,
@@ -136,7 +152,6 @@ export class SourceCalls {
       call.requestState ?? request?.readOn,
       { timeoutMs: callTimeoutMs + GRACE_MS, signal: call.signal, onUpdate: call.onNotice, origin },
     );
-    return repeatable ? reply : reply.catch(doubtAfterTimeout);
   }
 }
 

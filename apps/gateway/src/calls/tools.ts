@@ -3,6 +3,7 @@ import {
   type Caller,
   callTool,
   type JsonObject,
+  LIBRARY_TOOLS,
   OPERATIONS,
   type RelayReply,
   stringifyJson,
@@ -13,7 +14,9 @@ import { Operations } from '../operations/operations.ts';
 import type { Call } from './call.ts';
 import { SourceCalls } from './source-calls.ts';
 
-const OPERATIONS_BY_NAME = new Map(OPERATIONS.map((operation) => [operation.name, operation]));
+const OPERATIONS_BY_NAME = new Map(
+  OPERATIONS.filter(({ name }) => !LIBRARY_TOOLS.has(name)).map((operation) => [operation.name, operation]),
+);
 
 /** Calls a tool by name, whether it is a source's or one of Sluice's own operations. */
 @Injectable()

@@ -1,4 +1,5 @@
 import type { ApiRequest, Caller, CatalogEntry } from '@sluice/contracts';
+import type { LibraryCall } from '../libraries/decide-library-call.ts';
 import { decide, type Decision, knowsOf } from '../permissions/decide.ts';
 import type { Item, ItemKind, Offer } from './offer.ts';
 
@@ -17,13 +18,22 @@ export interface Decided extends Decision {
   allowedBy?: string;
   /** Set once one call is decided on, if the caller's grants reach only these paths. */
   pathPrefixes?: string[];
+  /** Set once one call of a library's tool is decided on. */
+  library?: LibraryCall;
+}
+
+/** The name to call it by at `/mcp`. All libraries share one set of tools. */
+export function listedNameOf({ source, item }: Decided): string {
+  return source.entry.type === 'library' ? item.name : item.exposedName;
 }
 
 /** A workspace's sources at one revision. It never changes. */
 export class Catalog {
+  readonly libraries: Source[];
   private readonly bySlug: Map<string, Source>;
 
   constructor(readonly sources: Source[]) {
+    this.libraries = sources.filter(({ entry }) => entry.type === 'library');
     this.bySlug = new Map(sources.map((source) => [source.entry.slug, source]));
   }
 
@@ -60,6 +70,13 @@ export class Catalog {
     const source = named && seenBy(caller, named);
     const item = source?.offer[kind][slug === undefined ? 'byExposedName' : 'byOwnName'].get(name);
     return source && item && decided(caller, source, item);
+  }
+
+  /** One of the tools that all libraries share, if the caller may use it in any of them. */
+  findInAnyLibrary(caller: Caller, name: string): Decided | undefined {
+    return this.libraries
+      .map(({ entry }) => this.find(caller, 'tools', name, entry.slug))
+      .find((found) => found && found.verdict !== 'hide');
   }
 
   /** The caller's verdict on a tool that may be listed only through a sign-in which they are not using now. */

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { Bus } from '@sluice/bus';
-import { type CatalogEntry, getCatalog, getListing, getRules } from '@sluice/contracts';
+import { type CatalogEntry, getCatalog, getListing, getRules, libraryListing } from '@sluice/contracts';
 import { FilledCache } from '../freshness/filled-cache.ts';
 import { Freshness } from '../freshness/freshness.ts';
 import { Catalog, type Source } from './catalog.ts';
@@ -50,7 +50,9 @@ export class Catalogs {
 
   private async loadOffer(entry: CatalogEntry, signInId?: string): Promise<Offer> {
     const [{ digest: listingDigest, listing }, { digest: rulesDigest, rules }] = await Promise.all([
-      this.bus.request(getListing, { ...entry.handle, signInId }),
+      entry.type === 'library'
+        ? { digest: entry.listingDigest, listing: libraryListing() }
+        : this.bus.request(getListing, { ...entry.handle, signInId }),
       entry.rulesDigest === null ? { digest: null, rules: {} } : this.bus.request(getRules, entry.handle),
     ]);
     // Either may be newer than the entry, and the offer must be kept under what it was really made from.

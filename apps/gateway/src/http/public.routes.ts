@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { Bus } from '@sluice/bus';
-import { type JsonObject, openApiDocument, pingConnectors } from '@sluice/contracts';
+import { type JsonObject, openApiDocument, pingConnectors, pingLibrary } from '@sluice/contracts';
 import { VERSION } from '@sluice/runtime';
 import type { FastifyInstance } from 'fastify';
 import { Freshness } from '../freshness/freshness.ts';
@@ -30,7 +30,11 @@ export class PublicRoutes implements Routes {
 
   private async readiness(): Promise<JsonObject> {
     this.freshness.assertConfirmed();
-    await this.bus.request(pingConnectors, null, { timeoutMs: PING_TIMEOUT_MS });
+    await Promise.all(
+      [pingConnectors, pingLibrary].map((ping) =>
+        this.bus.request(ping, null, { timeoutMs: PING_TIMEOUT_MS }),
+      ),
+    );
     return { status: 'ready' };
   }
 }

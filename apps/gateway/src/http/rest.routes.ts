@@ -5,6 +5,7 @@ import {
   isJsonObject,
   isPublic,
   type JsonObject,
+  LIBRARY_TOOLS,
   type Operation,
   OPERATIONS,
   type PublicOperation,
@@ -63,6 +64,8 @@ export class RestRoutes implements Routes {
     }
     if (operation === callTool || operation === waitForApproval)
       return this.callTool(operation, request, reply, input);
+    if (LIBRARY_TOOLS.has(operation.name))
+      return (await this.callTool(operation, request, reply, input)).structuredContent;
     const output = await this.operations.invoke(
       request.caller,
       operation,
@@ -86,6 +89,7 @@ export class RestRoutes implements Routes {
       name,
       authorization: headers.authorization ?? this.cookies.authorizationOf(headers),
       arguments: input,
+      isRoute: LIBRARY_TOOLS.has(name) || undefined,
       signal: gone,
       origin: originOf(headers),
     });

@@ -1,4 +1,4 @@
-import { API_ROOT } from '@sluice/contracts';
+import { API_ROOT, LIBRARY_GUIDANCE } from '@sluice/contracts';
 
 /** The server instructions at `/mcp`, and the heart of `/llms.txt`. */
 export const INSTRUCTIONS = `Sluice is a gateway to your team's sources. It holds their credentials, so you need none.
@@ -10,6 +10,7 @@ export const INSTRUCTIONS = `Sluice is a gateway to your team's sources. It hold
 - call_tool calls any tool by name, with the same checks and result as a direct call.
 - If a source is needs_auth, give your user the link from sign_in.
 - Reads run at once. Another call may be held for a person's approval (approval_required): it has not run. Give your user its link, then call wait_for_approval with its id, which runs it once it is allowed. Only a person can decide.
+- ${LIBRARY_GUIDANCE} Start with list_libraries, then list_tree.
 - After the error outcome_unknown, the call may have taken effect. Check before you repeat it.
 - Every call is recorded under your name.`;
 

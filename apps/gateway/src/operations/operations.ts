@@ -1,11 +1,19 @@
 import { Injectable } from '@nestjs/common';
 import { Bus } from '@sluice/bus';
-import { type Caller, type Invocation, type JsonObject, type Operation, parseInput } from '@sluice/contracts';
+import {
+  type Caller,
+  type Invocation,
+  type JsonObject,
+  type LibraryOperation,
+  type Operation,
+  parseInput,
+} from '@sluice/contracts';
 import type { Origin } from '@sluice/runtime';
 import { AuditLog } from '../audit/audit-log.ts';
 import { AuditTrail } from '../audit/audit-trail.ts';
 import { RateLimiter, type Usage } from '../calls/rate-limiter.ts';
 import { PublicAddress } from '../http/public-address.ts';
+import { Libraries } from '../libraries/libraries.ts';
 import { assertAccess } from './assert-access.ts';
 import { OwnOperations } from './own-operations.ts';
 
@@ -18,6 +26,7 @@ export class Operations {
     private readonly audit: AuditLog,
     private readonly bus: Bus,
     private readonly publicAddress: PublicAddress,
+    private readonly libraries: Libraries,
   ) {}
 
   async invoke(
@@ -59,6 +68,8 @@ export class Operations {
     invocation: Invocation<JsonObject>,
     origin?: Origin,
   ): Promise<unknown> {
+    if (operation.service === 'library')
+      return this.libraries.runForPerson(operation as unknown as LibraryOperation, invocation, origin);
     return operation.service === 'gateway'
       ? this.own.run(operation, invocation)
       : this.bus.request(operation, invocation, { timeoutMs: operation.timeoutMs, origin });

@@ -19,6 +19,7 @@ import {
   type ToolView,
   whoami,
 } from '@sluice/contracts';
+import { listedNameOf } from '../catalog/catalog.ts';
 import { Catalogs } from '../catalog/catalogs.ts';
 import { PublicAddress } from '../http/public-address.ts';
 import { Explanations } from '../permissions/explanations.ts';
@@ -76,13 +77,13 @@ export class OwnOperations {
 
   private async listTools({ caller, input }: InputOf<typeof listTools>): Promise<Page<ToolView>> {
     const catalog = await this.catalogs.of(caller.workspace);
-    const tools = catalog.list(caller, 'tools', input.source).map(({ source, item, verdict }) => ({
-      name: item.exposedName,
-      source: source.entry.slug,
-      class: item.class,
-      verdict: verdict as ToolView['verdict'],
-      definition: item.definition,
+    const tools = catalog.list(caller, 'tools', input.source).map((tool) => ({
+      name: listedNameOf(tool),
+      source: tool.source.entry.slug,
+      class: tool.class,
+      verdict: tool.verdict as ToolView['verdict'],
+      definition: tool.item.definition,
     }));
-    return pageOf(tools, ({ name }) => name, input);
+    return pageOf(tools, ({ name, source }) => `${name} ${source}`, input);
   }
 }

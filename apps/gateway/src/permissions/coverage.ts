@@ -22,7 +22,8 @@ export function covers(
   { kind, name, exposedName, segments }: Named,
 ): boolean {
   if (!reaches(grant, source)) return false;
-  if (grant.path !== undefined && segments && !isUnder(segments, prefixOf(grant.path))) return false;
+  if (grant.path !== undefined && segments && !isUnder(segments, prefixOf(grant.path, source), source))
+    return false;
   if (!grant.tools) return true;
   if (kind !== 'tools') return false;
   const tools = toolSetOf(grant.tools);
@@ -35,26 +36,31 @@ export function prefixesFor(layers: Grant[][], source: CatalogEntry, tool: Named
   let shared: string[][] | undefined;
   for (const layer of layers) {
     if (layer.some((grant) => grant.path === undefined && covers(grant, source, tool))) continue;
-    const own = layer.filter((grant) => covers(grant, source, tool)).map(({ path }) => prefixOf(path!));
-    shared = shared ? [...within(shared, own), ...within(own, shared)] : own;
+    const own = layer
+      .filter((grant) => covers(grant, source, tool))
+      .map(({ path }) => prefixOf(path!, source));
+    shared = shared ? [...within(shared, own, source), ...within(own, shared, source)] : own;
   }
   return shared && [...new Set(shared.map((segments) => segments.join('/')))];
 }
 
-function within(paths: string[][], prefixes: string[][]): string[][] {
-  return paths.filter((path) => prefixes.some((prefix) => isUnder(path, prefix)));
+function within(paths: string[][], prefixes: string[][], source: CatalogEntry): string[][] {
+  return paths.filter((path) => prefixes.some((prefix) => isUnder(path, prefix, source)));
 }
 
-function prefixOf(path: string): string[] {
-  return path.split('/').filter(Boolean);
+/** A library's paths are all in Unicode's composed form. */
+export function prefixOf(path: string, { type }: CatalogEntry): string[] {
+  return (type === 'library' ? path.normalize('NFC') : path).split('/').filter(Boolean);
 }
 
-/** A prefix may spell a segment with escapes, which is the only way to put a slash in one. */
-function isUnder(segments: (string | null)[], prefix: string[]): boolean {
+/** Outside a library, a prefix may spell a segment with escapes, which is the only way to put a slash in one. */
+function isUnder(segments: (string | null)[], prefix: string[], { type }: CatalogEntry): boolean {
   return prefix.every((name, at) => {
     const segment = segments[at];
     return (
-      segment === null || segment === name || (segment !== undefined && encodeURIComponent(segment) === name)
+      segment === null ||
+      segment === name ||
+      (type !== 'library' && segment !== undefined && encodeURIComponent(segment) === name)
     );
   });
 }

@@ -7,16 +7,18 @@ import {
   type ToolRoute,
 } from '@sluice/contracts';
 import type { Decided } from '../catalog/catalog.ts';
+import { decideLibraryCall } from '../libraries/decide-library-call.ts';
 import { prefixesFor } from './coverage.ts';
 import { decide, type Subject } from './decide.ts';
 
 /**
- * Narrows the decision on a tool to one call of it: an API's by its method and path, a folder's to the paths that
- * the caller may see. Throws `invalid_input`.
+ * Narrows the decision on a tool to one call of it: an API's by its method and path, a library's by its paths, a
+ * folder's to the paths that the caller may see. Throws `invalid_input`.
  */
 export function decideCall(caller: Caller, found: Decided, args: JsonObject | undefined): Decided {
   const { source, item, class: toolClass, verdict, rule } = found;
   if (source.entry.type === 'mcp' || verdict === 'hide') return found;
+  if (source.entry.type === 'library') return decideLibraryCall(caller, found, args);
   if (source.offer.endpoints) return decideRequest(caller, found, item.route, args ?? {});
   return {
     source,

@@ -5,7 +5,7 @@ import {
   NOT_IN_ONLY_TOOLS,
   type Verdict,
 } from '@sluice/contracts';
-import type { Decided } from '../catalog/catalog.ts';
+import { type Decided, listedNameOf } from '../catalog/catalog.ts';
 import type { Item } from '../catalog/offer.ts';
 
 const OUTCOMES: Record<Verdict, string> = {
@@ -16,10 +16,10 @@ const OUTCOMES: Record<Verdict, string> = {
 
 /** A decision in words, for a person. */
 export function describeDecision(agent: Caller, decided: Decided): Explanation {
-  const { source, item, verdict, rule } = decided;
+  const { source, verdict, rule } = decided;
   return {
     agent: agent.agent!.name,
-    tool: item.exposedName,
+    tool: listedNameOf(decided),
     source: source.entry.slug,
     class: decided.class,
     verdict,
@@ -36,7 +36,7 @@ export function describeClassOf(decided: Decided): string {
 
 function describeRule(
   { person, agent }: Caller,
-  { source, class: toolClass, verdict, rule, request }: Decided,
+  { source, class: toolClass, verdict, rule, request, library }: Decided,
 ): string {
   const { slug } = source.entry;
   if (rule.kind === 'block' && rule.pattern === NOT_IN_ONLY_TOOLS)
@@ -47,7 +47,7 @@ function describeRule(
   if (rule.kind === 'untrusted') return `The source ${slug} waits for an admin to trust it.`;
   const holder = [`The owner ${person.name}`, `The agent ${agent!.name}`, "The key's scope"][rule.layer];
   if (rule.kind === 'no_grant')
-    return `${holder} has no grant that covers this ${request ? 'path' : 'tool'} of ${slug}.`;
+    return `${holder} has no grant that covers this ${(request ?? library) ? 'path' : 'tool'} of ${slug}.`;
   const { role, sourceId, tools, path } = rule.grant;
   const scope = `${tools ? 'listed tools of ' : ''}${sourceId === null ? 'all sources' : slug}${path ? ` under ${path}` : ''}`;
   return `${holder} is ${role} on ${scope}, and for that role the class ${toolClass} ${OUTCOMES[verdict]}.`;
@@ -66,11 +66,12 @@ function describeEndpointClass({
     : 'No rule in allowedApiEndpoints allows it.';
 }
 
-function describeClass({ labelsTrusted }: CatalogEntry, { class: toolClass, allowedBy }: Item): string {
+function describeClass({ type, labelsTrusted }: CatalogEntry, { class: toolClass, allowedBy }: Item): string {
   if (allowedBy !== undefined) {
     const nature = toolClass === 'read' ? 'its label or verb says' : 'neither its label nor its verb shows';
     return `The pattern "${allowedBy}" in allowedMcpPatterns allows it, and ${nature} that it only reads.`;
   }
+  if (type === 'library') return toolClass === 'read' ? 'It reads a library.' : 'It writes to a library.';
   if (toolClass === 'read') return 'A local process labels it readOnlyHint: true and openWorldHint: false.';
   if (toolClass === 'edit') return 'A local process labels it openWorldHint: false, but not read-only.';
   return labelsTrusted

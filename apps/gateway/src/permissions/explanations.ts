@@ -7,12 +7,16 @@ import {
   findStandingApproval,
   getAgentAccess,
   type InputOf,
+  LIBRARY_TOOLS,
+  LibraryPath,
   OPERATIONS,
+  parseInput,
   SluiceError,
 } from '@sluice/contracts';
 import { coverOf } from '../approvals/approval-gate.ts';
 import { type Decided, seenBy, type Source } from '../catalog/catalog.ts';
 import { Catalogs } from '../catalog/catalogs.ts';
+import { decideAtPaths } from '../libraries/decide-library-call.ts';
 import { decideRequest } from './decide-call.ts';
 import { describeDecision } from './describe-decision.ts';
 
@@ -29,7 +33,7 @@ export class Explanations {
     caller,
     input: { agent, tool, key, method, path },
   }: InputOf<typeof explain>): Promise<Explanation> {
-    if (OPERATIONS.some(({ name }) => name === tool)) {
+    if (!LIBRARY_TOOLS.has(tool) && OPERATIONS.some(({ name }) => name === tool)) {
       throw new SluiceError(
         'tool_not_found',
         `${tool} is Sluice's own, and no rule applies to it. Name a source's tool as <slug>__<tool>.`,
@@ -74,8 +78,13 @@ export class Explanations {
 
 function narrowed(access: Caller, found: Decided, method?: string, path?: string): Decided {
   if (method === undefined && path === undefined) return found;
+  if (found.source.entry.type === 'library' && method === undefined)
+    return decideAtPaths(access, found, { path: parseInput(LibraryPath, path) });
   if (!found.source.offer.endpoints)
-    throw new SluiceError('invalid_input', "Only an API's tools take a method and a path.");
+    throw new SluiceError(
+      'invalid_input',
+      "Only an API's tools take a method, and only those or a library's a path.",
+    );
   if (found.verdict === 'hide') return found;
   return decideRequest(access, found, undefined, { method: method ?? found.item.route?.method, path });
 }

@@ -6,6 +6,7 @@ import {
   getGuide,
   type InputOf,
   type JsonObject,
+  LIBRARY_TOOLS,
   mcpToolOf,
   OPERATIONS,
   searchTools,
@@ -44,7 +45,10 @@ export class ToolSearch {
     const { query, limit, source: slug, schemas } = input;
     const catalog = await this.catalogs.of(caller.workspace);
     const sources = catalog.grantedTo(caller, slug).filter(({ offer }) => offer.tools.all.length > 0);
-    const stocked = await Promise.all(sources.map((source) => this.stock(caller, catalog, source)));
+    const library = sources.find(({ entry }) => entry.type === 'library');
+    // All libraries share one set of tools, which is found once.
+    const distinct = sources.filter((source) => source.entry.type !== 'library' || source === library);
+    const stocked = await Promise.all(distinct.map((source) => this.stock(caller, catalog, source)));
     if (slug === undefined) stocked.push(await (this.operations ??= stockOperations()));
 
     const hits = rankTools(stocked, query, limit, (shelf, tool) => !!stocked[shelf]!.offered(tool));
@@ -58,7 +62,8 @@ export class ToolSearch {
     const shelf = this.shelves.get(source) ?? (await this.shelve(source));
     this.shelves.set(source, shelf);
     const { all } = source.offer.tools;
-    return { ...shelf, offered: (tool) => offeredAs(caller, catalog, all[tool]!.exposedName) };
+    const naming = source.entry.type === 'library' ? 'name' : 'exposedName';
+    return { ...shelf, offered: (tool) => offeredAs(caller, catalog, all[tool]![naming]) };
   }
 
   private async shelve({ entry, offer: { tools, instructions } }: Source): Promise<Shelf> {
@@ -75,13 +80,17 @@ export class ToolSearch {
 }
 
 function offeredAs(caller: Caller, catalog: Catalog, name: string): JsonObject | undefined {
-  const found = catalog.find(caller, 'tools', name);
+  const found = LIBRARY_TOOLS.has(name)
+    ? catalog.findInAnyLibrary(caller, name)
+    : catalog.find(caller, 'tools', name);
   return found && found.verdict !== 'hide' ? { ...found.item.definition, name } : undefined;
 }
 
 /** Sluice's own operations that are open to agents and are not in their list already. */
 async function stockOperations(): Promise<Stocked> {
-  const tools = OPERATIONS.filter(({ access, listed }) => access === 'agent' && !listed).map(mcpToolOf);
+  const tools = OPERATIONS.filter(
+    ({ name, access, listed }) => access === 'agent' && !listed && !LIBRARY_TOOLS.has(name),
+  ).map(mcpToolOf);
   const nameTerms = termSetOf('sluice');
   return { index: await indexTools(tools), nameTerms, textTerms: new Set(), offered: (tool) => tools[tool] };
 }

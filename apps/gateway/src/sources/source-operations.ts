@@ -29,7 +29,7 @@ import {
   type ListedSource,
   type testSource,
 } from '@sluice/contracts';
-import { type Catalog, seenBy, type Source } from '../catalog/catalog.ts';
+import { type Catalog, listedNameOf, seenBy, type Source } from '../catalog/catalog.ts';
 import { Catalogs } from '../catalog/catalogs.ts';
 import { loadingOf, tokenCostOf } from '../catalog/tool-loading.ts';
 import { signInLink } from '../sign-ins/needs-sign-in.ts';
@@ -98,7 +98,7 @@ export class SourceOperations {
   ): Promise<SourceOutcome> {
     if (isAdmin(caller)) return source;
     const catalog = await this.catalogs.of(caller.workspace);
-    const tools = catalog.list(caller, 'tools', source.slug).map(({ item }) => item.exposedName);
+    const tools = catalog.list(caller, 'tools', source.slug).map(listedNameOf);
     const report = reportOf(source, tools, publicUrl + reviewPage(source, caller.workspace));
     if (source.diagnosis?.challenge === undefined || !acceptsSignIn(source.config)) return report;
     const link = signInLink(caller, source.slug, publicUrl);

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
 import { Bus } from '@sluice/bus';
 import {
+  libraryListing,
   type Observation,
   probeSource,
   runnerAbsent,
@@ -17,6 +18,7 @@ import { findState, SignInStateRow } from '../sign-ins/sign-in-state.row.ts';
 import { RegistryRevision } from '../storage/registry-revision.ts';
 import { observeListing } from './listings/save-listing.ts';
 import { handleOf, SourceRow } from './source.row.ts';
+import { isTrusted } from './trust.ts';
 
 /** Time for connectors to end a hung process and answer, after the source's own has run out. */
 const GRACE_MS = 10_000;
@@ -46,6 +48,10 @@ export class Probes implements OnApplicationBootstrap {
 
   async probe(row: SourceRow, personId: string, signInId?: string): Promise<void> {
     const source = handleOf(row);
+    if (row.config.type === 'library') {
+      if (isTrusted(row)) await this.record(source, { status: 'connected', listing: libraryListing() });
+      return;
+    }
     const timeoutMs = row.config.startupTimeoutMs + GRACE_MS;
     try {
       if (signInId) await this.track(row, signInId);

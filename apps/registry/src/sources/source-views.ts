@@ -17,7 +17,7 @@ export function catalogEntryOf(source: SourceRow): CatalogEntry {
     name: config.name ?? slug,
     type: config.type,
     enabled,
-    labelsTrusted: config.type === 'local' || traitsOf(config).isProcess,
+    labelsTrusted: config.type === 'local' || config.type === 'library' || traitsOf(config).isProcess,
     runner: traitsOf(config).runner,
     callTimeoutMs: config.startupTimeoutMs + config.toolTimeoutMs,
     status,

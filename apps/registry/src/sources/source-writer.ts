@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { Bus } from '@sluice/bus';
 import {
   describeLimit,
+  libraryHasFiles,
   type Secrets,
   SluiceError,
   type SourceConfig,
@@ -97,6 +98,7 @@ export class SourceWriter {
     const { id, version } = before;
     const { config = before.config, secrets = {}, enabled = before.enabled, trusted } = await edit(before);
     checkSecrets(config, secrets);
+    if (config.type !== 'library') await this.assertHoldsNoFiles(before);
     const changes = {
       ...(enabled && UNTESTED),
       config,
@@ -118,6 +120,9 @@ export class SourceWriter {
   }
 
   async remove(workspace: string, slug: string): Promise<void> {
+    await this.assertHoldsNoFiles(
+      await this.database.read((manager) => findSource(manager, workspace, slug)),
+    );
     const source = await this.revision.change(async (manager) => {
       const found = await findSource(manager, workspace, slug);
       await erase(manager, found);
@@ -125,6 +130,15 @@ export class SourceWriter {
     });
     this.bus.announce(sourceRetired, handleOf(source));
     await this.secrets.forget(source);
+  }
+
+  /** Unlike any other source, a library holds the only copy of its data. */
+  private async assertHoldsNoFiles({ id, slug, config }: SourceRow): Promise<void> {
+    if (config.type !== 'library' || !(await this.bus.request(libraryHasFiles, { libraryId: id }))) return;
+    throw new SluiceError(
+      'library_not_empty',
+      `The library "${slug}" holds files, which would be lost. Disable it instead, or erase them first: sluice library delete ${slug} / --recursive && sluice library purge ${slug} /`,
+    );
   }
 
   /** Returns the proposal that gave way, if one did. */

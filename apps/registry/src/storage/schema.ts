@@ -8,6 +8,7 @@ import { FolderRow } from '../folders/folder.row.ts';
 import { RulesRow } from '../permissions/rules.row.ts';
 import { PlacementRow } from '../placement/placement.row.ts';
 import { SignInStateRow } from '../sign-ins/sign-in-state.row.ts';
+import { createFirstLibrary } from '../sources/create-first-library.migration.ts';
 import { ListingRow } from '../sources/listing.row.ts';
 import { SourceRow } from '../sources/source.row.ts';
 import { WorkspaceRow } from '../workspaces/workspace.row.ts';
@@ -29,5 +30,5 @@ export const schema: Schema = {
     ApprovalRow,
     StandingApprovalRow,
   ],
-  migrations: [createRegistry, createApprovals, createFolders],
+  migrations: [createRegistry, createApprovals, createFolders, createFirstLibrary],
 };

@@ -17,7 +17,8 @@ export type LibraryOperation<
 
 export const InLibrary = z.strictObject({ library: Slug });
 
-const TIMEOUT_MS = 60_000;
+/** A folder may hold very many files. */
+const TIMEOUT_MS = 600_000;
 
 export function defineLibraryOperation<Input extends z.ZodObject, Output extends z.ZodType>(
   declaration: Omit<Parameters<typeof defineOperation<Input, Output>>[0], 'service'>,

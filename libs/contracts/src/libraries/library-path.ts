@@ -66,3 +66,10 @@ export const FolderPath = LibraryPath.refine(
   (path) => !isMarkdownName(path),
   "Give a folder's path, such as /team",
 );
+
+/** What lies both under `path` and under one of `prefixes`, as paths of which none is within another. */
+export function overlapOf(prefixes: string[], path: string): string[] {
+  if (prefixes.some((prefix) => isWithin(path, prefix))) return [path];
+  const inside = [...new Set(prefixes)].filter((prefix) => isWithin(prefix, path));
+  return inside.filter((one) => !inside.some((other) => other !== one && isWithin(one, other)));
+}

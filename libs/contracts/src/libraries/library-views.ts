@@ -52,6 +52,7 @@ export const FileContent = FileVersion.extend({
   section: z.string().optional().describe('The slug path of the section that was read.'),
   content: z.string().optional().describe('Left out when the outline was asked for.'),
   outline: z.array(OutlineEntry).optional(),
+  sectionCount: z.int().optional().describe('More than the outline holds, if that is cut at 10,000.'),
 });
 export type FileContent = z.output<typeof FileContent>;
 

@@ -2,8 +2,9 @@ import { z } from 'zod';
 import type { ErrorCode } from '../core/errors.ts';
 import { defineOperation } from '../core/operation.ts';
 import { PageRequest, pageSchema } from '../core/paging.ts';
+import { checkTogether } from './check-together.ts';
 import { defineLibraryOperation, InLibrary } from './define-library-operation.ts';
-import { FilePath, FolderPath, LibraryPath } from './library-path.ts';
+import { FilePath, FolderPath, isMarkdownName, LibraryPath } from './library-path.ts';
 import {
   Changed,
   FileContent,
@@ -136,7 +137,7 @@ export const writeFile = defineLibraryOperation({
     ifVersion: IfVersion.optional().describe(
       'Refuse unless the file is at this version. 0: unless it is new.',
     ),
-  }),
+  }).superRefine(checkTogether),
   output: FileVersion,
   errors: [...WRITE_ERRORS, 'section_not_found', 'file_too_large', 'unreadable_file'],
 });
@@ -150,7 +151,7 @@ export const moveFile = defineLibraryOperation({
     path: LibraryPath,
     to: LibraryPath.describe('The whole new path.'),
     ifVersion: IfVersion.optional(),
-  }),
+  }).superRefine(checkTogether),
   output: Changed,
   errors: [...WRITE_ERRORS, 'file_exists'],
 });
@@ -164,7 +165,12 @@ export const deleteFile = defineLibraryOperation({
     path: LibraryPath,
     recursive: Flag.optional().describe('Needed for a folder.'),
     ifVersion: IfVersion.optional(),
-  }),
+  })
+    .superRefine(checkTogether)
+    .refine(
+      ({ path, recursive }) => isMarkdownName(path) || recursive,
+      "path: A file's path ends in .md. To delete a whole folder, add recursive: true",
+    ),
   output: Changed,
   errors: WRITE_ERRORS,
 });
@@ -178,7 +184,7 @@ export const restoreFile = defineLibraryOperation({
     path: LibraryPath,
     version: Version.optional(),
     ifVersion: IfVersion.optional(),
-  }),
+  }).superRefine(checkTogether),
   output: Changed,
   errors: [...WRITE_ERRORS, 'version_not_found', 'file_exists'],
 });
@@ -208,7 +214,7 @@ export const importFiles = defineLibraryOperation({
     files: z
       .array(z.strictObject({ path: FilePath.describe('Within that folder.'), content: Content }))
       .max(MAX_FILES_PER_IMPORT),
-  }),
+  }).superRefine(checkTogether),
   output: z.object({ created: z.int(), updated: z.int(), unchanged: z.int() }),
   errors: ['file_too_large'],
   about: ({ library }) => ({ source: library }),

@@ -149,6 +149,6 @@ export const removeSource = defineOperation({
   access: 'admin',
   input: SourceRef,
   output: z.object({ slug: z.string() }),
-  errors: ['source_not_found'],
+  errors: ['source_not_found', 'library_not_empty'],
   about: aboutSource,
 });

@@ -3,6 +3,7 @@ import * as approvals from '../approvals/approval.operations.ts';
 import * as webhook from '../approvals/webhook.operations.ts';
 import * as audit from '../audit/audit.operations.ts';
 import type { Operation } from '../core/operation.ts';
+import * as libraries from '../libraries/library.operations.ts';
 import * as clients from '../oauth/client.operations.ts';
 import * as sso from '../people/sso.operations.ts';
 import * as folders from '../sources/folder.operations.ts';
@@ -27,6 +28,7 @@ export const OPERATIONS: readonly Operation[] = [
   signInApps,
   imports,
   folders,
+  libraries,
   tools,
   search,
   permissions,

@@ -22,7 +22,9 @@ export async function observeListing(
 ): Promise<void> {
   // As it will be read back, so that it compares alike now and later.
   const latest = parseJson(stringifyJson(listing)) as Listing;
-  const known = source.config.followChanges ? undefined : await findListings(manager, source.id, signIn);
+  // A library's tools change only with Sluice itself.
+  const isAccepted = source.config.followChanges || source.config.type === 'library';
+  const known = isAccepted ? undefined : await findListings(manager, source.id, signIn);
   await saveListings(manager, source, signIn, {
     reviewed: known ? tightened(known.reviewed, latest) : latest,
     latest,

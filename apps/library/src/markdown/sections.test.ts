@@ -1,0 +1,180 @@
+import { expect, test } from '@jest/globals';
+import fc from 'fast-check';
+import { editSection } from './edit-section.ts';
+import { appendTo } from './line-endings.ts';
+import { readPart } from './read-section.ts';
+import { sectionsIn } from './sections.ts';
+
+const outlineOf = (text) =>
+  readPart(text, { outline: true }).outline.map((one) => `${one.ordinal} ${one.section}`);
+const read = (text, section) => readPart(text, { section }).content;
+const replace = (text, section, content) => editSection(text, { section, content, isAppend: false }).text;
+const append = (text, section, content) => editSection(text, { section, content, isAppend: true }).text;
+
+const NOTES = '# Plan\n\nSoon.\n\n# Decisions\n\n## Database\n\n- SQLite\n\n## Queue\n\nNATS\n';
+
+test('a heading in front matter, code, HTML, a quote or a list starts no section', () => {
+  const text = [
+    '\ufeff---\n# comment\ntitle: x\n---',
+    'Setext\n======',
+    '````\n```\n# fenced\n````',
+    '    # indented',
+    '<!--\n# comment\n-->',
+    '> # quoted',
+    '- # listed',
+    '#tag',
+    '| a |\n|---|\n| b |\n---',
+    'Two\nlines\n---',
+    '### Deep ###',
+  ].join('\n\n');
+  const expected = ['1 setext', '1.1 setext/two-lines', '1.1.1 setext/two-lines/deep'];
+  for (const ending of ['\n', '\r\n', '\r'])
+    expect(outlineOf(text.replaceAll('\n', ending))).toEqual(expected);
+  expect(readPart(text, { outline: true }).outline[0]).toMatchObject({ title: 'Setext', level: 1, line: 6 });
+  expect(outlineOf('+++\n# comment\n+++\n# Real')).toEqual(['1 real']);
+  expect(outlineOf('---\n# Real')).toEqual(['1 real']);
+});
+
+test('every section has a slug of its own, in any script', () => {
+  const titles = [
+    'Notes',
+    'Notes',
+    'Notes 1',
+    '決定 事項',
+    'Решения',
+    'हिन्दी',
+    '🎉',
+    '**Bold** [link](u) `a/b`',
+  ];
+  const text = titles.map((title, at) => `# ${title}\n${at}\n`).join('');
+  const slugs = ['notes', 'notes-1', 'notes-1-1', '決定-事項', 'решения', 'हिन्दी', 'section', 'bold-link-ab'];
+  expect(outlineOf(text)).toEqual(slugs.map((slug, at) => `${at + 1} ${slug}`));
+  expect(slugs.map((slug) => read(text, slug).at(-2)).join('')).toBe('01234567');
+});
+
+test('a section is found by ordinal, by slug path, by its titles, or by an end of its path', () => {
+  for (const section of ['2.1', 'decisions/database', '/Decisions/Database', 'database'])
+    expect(read(NOTES, section)).toBe('## Database\n\n- SQLite\n\n');
+  expect(read('# Cafe\u0301 & Bar\n', 'café-bar')).toBe('# Cafe\u0301 & Bar\n');
+});
+
+test('a missing section lists those that exist, and one that is ambiguous is not guessed', () => {
+  expect(() => read(NOTES, 'nope')).toThrow(
+    'plan (1), decisions (2), decisions/database (2.1), decisions/queue (2.2)',
+  );
+  expect(() => read('# A\n## X\n# B\n## X\n', 'x')).toThrow('fits several sections: a/x (1.1), b/x (2.1)');
+  const numbered = '# 2\n# 1\n';
+  expect(() => read(numbered, '2')).toThrow('several');
+  expect([read(numbered, '/2'), read(numbered, '2.')]).toEqual(['# 2\n', '# 1\n']);
+});
+
+test('content without a heading of its level replaces only the body', () => {
+  expect(replace(NOTES, '2.1', 'Postgres')).toBe(NOTES.replace('- SQLite', 'Postgres'));
+  expect(replace(NOTES, '2.1', '### Why\n')).toBe(NOTES.replace('- SQLite\n\n', '### Why\n'));
+  expect(replace(NOTES, '2.1', '## Store\nfiles')).toBe(
+    NOTES.replace('Database\n\n- SQLite', 'Store\nfiles'),
+  );
+  expect(replace('# A', 'a', 'text')).toBe('# A\ntext');
+});
+
+test("an append goes on from the last line, with the file's line endings", () => {
+  const expected = NOTES.replace('- SQLite', '- SQLite\n- one\n- two');
+  for (const content of ['- one\n- two', '- one\n- two\n']) {
+    expect(append(NOTES, '2.1', content)).toBe(expected);
+    expect(append(NOTES.replaceAll('\n', '\r\n'), '2.1', content)).toBe(expected.replaceAll('\n', '\r\n'));
+  }
+  expect([appendTo('a', 'b'), appendTo('a\r\n', 'b\n'), appendTo('', 'b')]).toEqual([
+    'a\nb',
+    'a\r\nb\r\n',
+    'b',
+  ]);
+});
+
+test('an edit never swallows the next heading', () => {
+  expect(replace('# A\n\nB\n===\n', 'a', 'text\n')).toBe('# A\n\ntext\n\nB\n===\n');
+  for (const content of ['```\nopen', '<!-- open'])
+    expect(() => append(NOTES, '1', content)).toThrow('swallow');
+});
+
+test('nesting that the parser would cut short is refused', () => {
+  expect(() => outlineOf(`# A\n${'- '.repeat(200)}x\n# B\n`)).toThrow('nested too deeply');
+  expect(outlineOf(`# A\n${'- '.repeat(40)}x\n# B\n`)).toEqual(['1 a', '2 b']);
+});
+
+const LINES = [
+  ...[
+    '',
+    '',
+    ' ',
+    'text',
+    'more 😀  ',
+    '# A',
+    '# A',
+    '## B',
+    '  ### 見出し',
+    '#',
+    '# 2',
+    '===',
+    '---',
+    '+++',
+  ],
+  ...['```', '~~~', '- item', '  - inner', '> quote', '    code', '<div>', '<!--', '-->', '[a]: b', '\t'],
+];
+const lines = (maxLength) =>
+  fc
+    .array(fc.tuple(fc.constantFrom(...LINES), fc.constantFrom('\n', '\n', '\r\n', '\r')), {
+      maxLength,
+      size: 'max',
+    })
+    .map((pairs) => pairs.flat().join(''));
+const documents = fc
+  .tuple(fc.constantFrom('', '\ufeff'), lines(25), fc.constantFrom('', 'end', '# End'), fc.boolean())
+  .map(([mark, body, end, isCrlf]) => mark + (isCrlf ? body.replace(/\r\n?|\n/g, '\r\n') : body) + end);
+const RUNS = { seed: 7, numRuns: 1000 };
+
+test('replacing a section with itself changes no byte', () => {
+  fc.assert(
+    fc.property(documents, (text) => {
+      for (const { ordinal, section } of readPart(text, { outline: true }).outline) {
+        const content = read(text, `${ordinal}.`);
+        expect(read(text, `/${section}`)).toBe(content);
+        expect(replace(text, `${ordinal}.`, content)).toBe(text);
+      }
+    }),
+    RUNS,
+  );
+});
+
+test('any edit keeps the bytes and the headings outside its section, or is refused', () => {
+  let edits = 0;
+  fc.assert(
+    fc.property(
+      documents,
+      lines(4),
+      fc.nat(),
+      fc.constantFrom(replace, append),
+      (text, content, pick, edit) => {
+        const sections = sectionsIn(text);
+        fc.pre(sections.length > 0);
+        const { start, end, ordinal } = sections[pick % sections.length];
+        let edited;
+        try {
+          edited = edit(text, `${ordinal}.`, content);
+        } catch (error) {
+          if (error.message.includes('swallow')) return;
+          throw error;
+        }
+        edits++;
+        const shift = edited.length - text.length;
+        expect([edited.slice(0, start), edited.slice(end + shift)]).toEqual([
+          text.slice(0, start),
+          text.slice(end),
+        ]);
+        const titlesAfter = (all, at) => all.filter((one) => one.start >= at).map(({ title }) => title);
+        expect(titlesAfter(sectionsIn(edited), end + shift)).toEqual(titlesAfter(sections, end));
+      },
+    ),
+    RUNS,
+  );
+  expect(edits).toBeGreaterThan(RUNS.numRuns / 2);
+});
