@@ -1,57 +1,20 @@
-import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from '@jest/globals';
-import { Controller, Module } from '@nestjs/common';
-import { defineEvent, defineMessage, ExactNumber, SluiceError } from '@sluice/contracts';
-import { log, Settings } from '@sluice/runtime';
-import { cleanUp, describeWithNats, eventually, onCleanUp, startNats } from '@sluice/testing';
+import { ExactNumber, SluiceError } from '@sluice/contracts';
+import { log } from '@sluice/runtime';
+import { cleanUp, describeWithNats, eventually } from '@sluice/testing';
 import fc from 'fast-check';
-import { Handles, Hears, InProcessTransport, messageService, NatsTransport, NoResponders } from './index.ts';
-
-/** So small that a few kilobytes already travel in chunks. */
-const MAX_PAYLOAD = 1024;
-
-const run = defineMessage({ name: 'run', service: 'connectors', from: ['gateway'], addressed: true });
-const runInVault = defineMessage({ ...run, service: 'vault' });
-const notice = defineEvent({ name: 'notice', from: 'gateway', to: ['connectors', 'registry'] });
-
-/** Starts a real Nest service, which answers `run` with `answer` and keeps the events that it hears. */
-async function startService(transport, service, answer) {
-  const heard = [];
-
-  @Controller()
-  class Handlers {
-    @Handles({ ...run, service })
-    run(input, context) {
-      return answer(input, context);
-    }
-
-    @Hears(notice)
-    hear(payload) {
-      heard.push(payload);
-    }
-  }
-
-  @Module({ controllers: [Handlers] })
-  class ServiceUnderTest {}
-
-  const ends = await transport.join(service);
-  const settings = new Settings({ host: '127.0.0.1', port: 0 }, {});
-  ends.server.answerAt('east');
-  const running = await messageService(ServiceUnderTest)(ends, settings);
-  let stopped;
-  const stop = () => (stopped ??= running.stop().then(() => ends.client.close()));
-  onCleanUp(stop);
-  return { heard, stop, instance: ends.client.instance };
-}
-
-async function joinAs(transport, service) {
-  const { client } = await transport.join(service);
-  onCleanUp(() => client.close());
-  return client;
-}
-
-const aborted = (signal) => signal.aborted || once(signal, 'abort');
+import {
+  aborted,
+  joinAs,
+  MAX_PAYLOAD,
+  notice,
+  run,
+  runInVault,
+  startBroker,
+  startService,
+} from '../fixtures/services.ts';
+import { InProcessTransport, NoResponders } from './index.ts';
 
 /** Texts whose JSON ends on either side of a chunk's edge, in characters of every UTF-8 width. */
 const awkwardText = fc
@@ -241,14 +204,14 @@ describe('the bus in one process', () => {
 });
 
 describeWithNats('the bus over NATS', () => {
-  behavesAsABus(async () => new NatsTransport({ url: await startNats(`max_payload: ${MAX_PAYLOAD}`) }));
+  behavesAsABus(() => startBroker());
 });
 
 describeWithNats('replicas over NATS', () => {
   afterAll(cleanUp);
 
   test('one of them takes each request, even a chunked one, and all of them hear each event', async () => {
-    const transport = new NatsTransport({ url: await startNats(`max_payload: ${MAX_PAYLOAD}`) });
+    const transport = await startBroker();
     let calls = 0;
     const replicas = await Promise.all(
       ['a', 'b'].map((name) => startService(transport, 'connectors', () => ++calls && name)),
@@ -264,7 +227,7 @@ describeWithNats('replicas over NATS', () => {
   });
 
   test('one that stops takes no more requests, and answers those it has, even in chunks', async () => {
-    const transport = new NatsTransport({ url: await startNats(`max_payload: ${MAX_PAYLOAD}`) });
+    const transport = await startBroker();
     const long = 'x'.repeat(20 * MAX_PAYLOAD);
     let finish;
     const leaving = await startService(transport, 'connectors', (input) =>
