@@ -24,6 +24,7 @@ import {
   SignInProvider,
   Sluice,
   temporaryFolder,
+  trustedCertificate,
 } from './harness/index.ts';
 
 const times = (count, attempt) => Promise.allSettled(Array.from({ length: count }, (_none, n) => attempt(n)));
@@ -189,6 +190,26 @@ describeWithPostgres('one command on PostgreSQL', () => {
       stderr: expect.stringContaining('password authentication failed'),
     });
     expect(sluice.printed).not.toContain('mistyped');
+  });
+
+  test("with sslmode, the server's certificate must be one that is trusted", async () => {
+    const certificate = await trustedCertificate();
+    const postgres = await startPostgres(certificate);
+    const authority = join(temporaryFolder(), 'authority.pem');
+    const url = `${postgres.url}?sslmode=require`;
+    const sluice = new Sluice('embedded');
+    const failure = async (DATABASE_URL) =>
+      (await sluice.spawnServer(['--port', '0'], { DATABASE_URL }).ended()).stderr;
+    expect(await failure(url)).toMatch(/^.*Cannot open PostgreSQL.*self-signed certificate.*\n$/);
+    expect(await failure(`${url}&sslrootcert=${authority}`)).toMatch(
+      /Cannot open PostgreSQL.*authority\.pem/,
+    );
+
+    writeFileSync(authority, certificate.cert);
+    await sluice.start({ DATABASE_URL: `${url}&sslrootcert=${authority}`, NODE_EXTRA_CA_CERTS: '' });
+    const encrypted = `SELECT DISTINCT ssl FROM pg_stat_ssl JOIN pg_stat_activity USING (pid) WHERE application_name LIKE 'sluice-%'`;
+    expect(await postgres.query(encrypted)).toEqual([{ ssl: true }]);
+    await sluice.stop();
   });
 
   describeWithNats('with and without --split', () => {

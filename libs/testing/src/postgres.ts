@@ -86,9 +86,17 @@ export class Postgres {
   }
 }
 
-export async function startPostgres(): Promise<Postgres> {
+/** With a certificate, it also offers TLS. */
+export async function startPostgres(tls?: { cert: string; key: string }): Promise<Postgres> {
   const folder = temporaryFolder();
   await promisify(execFile)('cp', ['-pR', `${await pristineCluster()}/.`, folder]);
+  if (tls) {
+    for (const [name, text] of Object.entries({ 'server.crt': tls.cert, 'server.key': tls.key })) {
+      writeFileSync(join(folder, name), text, { mode: 0o600 });
+      if (USER) chownSync(join(folder, name), USER.uid, USER.gid);
+    }
+    writeFileSync(join(folder, 'postgresql.auto.conf'), 'ssl = on\n');
+  }
   const postgres = new Postgres(folder, await freePort());
   onCleanUp(() => postgres.stop('SIGQUIT'));
   await postgres.start();
