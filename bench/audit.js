@@ -23,33 +23,41 @@ const FILTERS = [
  * The hardest case for digests: 200 sources, 10,000 tools and 50 agents so evenly mixed that no two records of a
  * minute are alike. The records are written past Sluice, so this log does not verify.
  */
-function fillLog(home) {
+export function fillLog(home, records = RECORDS) {
   const database = new Sqlite(join(home, 'data/audit.sqlite'));
   const before = database.prepare('SELECT seq FROM audit_heads').pluck().get();
   database.exec(`
-    WITH RECURSIVE numbers(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM numbers WHERE n < ${RECORDS})
+    WITH RECURSIVE numbers(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM numbers WHERE n < ${records})
     INSERT INTO audit_records
       (workspace, seq, time, kind, agent, person, credentialId, source, tool, outcome, durationMs, argumentsHash, link)
     SELECT 'default', ${before} + n,
-      strftime('%Y-%m-%dT%H:%M:%fZ', 'now', -((${RECORDS} - n) * ${DAYS * 86_400} / ${RECORDS}) || ' seconds'),
+      strftime('%Y-%m-%dT%H:%M:%fZ', 'now', -((${records} - n) * ${DAYS * 86_400} / ${records}) || ' seconds'),
       'call', 'agent-' || (n * 7 % 50), 'owner', hex(randomblob(11)), 'source-' || (n * 7919 % 200),
       'tool_' || (n * 7919 % 10000), CASE n % 23 WHEN 0 THEN 'error' WHEN 1 THEN 'held' ELSE 'ok' END,
       abs(random() % 2000), hex(randomblob(11)), hex(randomblob(11))
     FROM numbers;
-    UPDATE audit_heads SET seq = seq + ${RECORDS}`);
+    UPDATE audit_heads SET seq = seq + ${records}`);
   database.close();
+}
+
+const daysAgo = (days) => new Date(Date.now() - days * 86_400_000).toISOString();
+
+function chartsOf(server, filter) {
+  return server.api(`audit/summary?since=${daysAgo(DAYS + 1)}&stepMinutes=1440&${filter}`);
+}
+
+/** No digest exists for what `fillLog` wrote. What one try has made, the next one uses. */
+export function digestLog(server) {
+  return chartsOf(server, '').catch((error) =>
+    error.message.includes('"timeout"') ? digestLog(server) : Promise.reject(error),
+  );
 }
 
 async function timeQueries(server) {
   fillLog(server.home);
-  const daysAgo = (days) => new Date(Date.now() - days * 86_400_000).toISOString();
-  const charts = (filter) =>
-    server.api(`audit/summary?since=${daysAgo(DAYS + 1)}&stepMinutes=1440&${filter}`);
+  const charts = (filter) => chartsOf(server, filter);
   const readyMs = await timed(async () => {
-    // No digest exists yet. What one try has made, the next one uses.
-    const again = (error) =>
-      error.message.includes('"timeout"') ? charts('').catch(again) : Promise.reject(error);
-    const { total } = await charts('').catch(again);
+    const { total } = await digestLog(server);
     if (total.calls !== RECORDS) throw new Error(`${total.calls} calls were counted`);
   });
   const firstPage = async (filter) => {

@@ -6,10 +6,10 @@ import { median, onNewInstalls, timed } from './measure.js';
 import { megabytesOf } from './processes.js';
 import { httpSource, SOURCES } from './targets.js';
 
-const TOOLS_EACH = 50;
+export const TOOLS_EACH = 50;
 const POLL_MS = 100;
 
-async function dropIn(server, mcp, count) {
+export async function dropIn(server, mcp, count) {
   for (let index = 0; index < count; index++) {
     const folder = join(server.home, 'workspaces/default/sources', `dropped-${index}`);
     mkdirSync(folder, { recursive: true });

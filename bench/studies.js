@@ -1,5 +1,6 @@
 import { measureAged, measureAudit } from './audit.js';
 import { measureBridge } from './bridge.js';
+import { measureConsole } from './console.js';
 import { measureFolder } from './folder.js';
 import { measureHuge } from './huge.js';
 import { measureIdle } from './idle.js';
@@ -25,6 +26,8 @@ export const STUDIES = {
   bridge: ['Calls through sluice mcp serve', measureBridge],
   'sources-20': ['20 sources of 50 tools', measureSources, 20],
   sources: ['200 sources of 50 tools', measureSources, 200],
+  'console-small': ['Console pages at a twentieth of the size', measureConsole, 0.05],
+  console: ['Console pages with 200 sources and a full log', measureConsole, 1],
   neighbours: ['Calls beside a troubled source', measureNeighbours],
   limits: ['Each limit, just below and just past', measureLimits],
   soak: ['Mixed load', measureSoak],

@@ -15,6 +15,7 @@ import {
 import { expectAccessible } from '../harness/accessibility.ts';
 import { button, heading, HTML, inChromium } from '../harness/browser.ts';
 import { askingTools, eventually, invite, PASSWORD, remoteSource, setUpAs } from '../harness/index.ts';
+import { expectEachState } from './list-states.ts';
 import { OWNER, signIn } from './sign-in.ts';
 
 const SCRIPTED_SVG = `<svg xmlns="http://www.w3.org/2000/svg" width="8" height="8" onload="alert(1)"><script>alert(2)</script>
@@ -161,6 +162,14 @@ inChromium((sluice, open) => {
       review: 'trust',
     });
   });
+
+  test('each list says when it is loading or has failed', async () => {
+    const page = await signIn(await open('/'));
+    await expectEachState(page, '/w/default/sources', '/sources', 'wiki-archive');
+    await expectEachState(page, '/w/default/sources/billing', '/tools', 'They appear here once it connects');
+    await expectEachState(page, '/w/default/sources/docs/permissions', '/permissions', 'Allowed tools');
+    await expectEachState(page, '/w/default/sources/docs/credentials', '/sign-ins', 'You have not signed in');
+  }, 120_000);
 
   test('while Sluice does not answer, the rows stay and a failed switch says why', async () => {
     const page = await signIn(await open('/'));

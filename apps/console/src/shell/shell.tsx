@@ -18,7 +18,9 @@ export function Shell({ children, ...account }: Account & { children: ReactNode 
         <Brand className={classes.brand} />
         <nav className={classes.nav}>
           <NavigationLink href="/sources" icon={Plug}>
-            Connected Tools
+            <span>
+              <span className={classes.whereItFits}>Connected </span>Tools
+            </span>
           </NavigationLink>
           <NavigationLink href="/approvals" icon={Inbox}>
             Approvals <WaitingCalls />
@@ -81,7 +83,7 @@ function WaitingReviews(): ReactNode {
 function Count({ of: { data = [], hasNextPage } }: { of: List<unknown> }): ReactNode {
   if (data.length === 0) return null;
   return (
-    <Badge variant="filled" radius="xl" ml="auto" px={7}>
+    <Badge variant="filled" radius="xl" px={7} className={classes.count}>
       {data.length}
       {hasNextPage && '+'}
     </Badge>

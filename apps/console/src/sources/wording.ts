@@ -2,6 +2,9 @@ import { type Diagnosis, SluiceError, type SourceDetail, type ToolLoading } from
 
 export const LOADINGS: Record<ToolLoading, string> = { upfront: 'Up front', 'on-demand': 'On demand' };
 
+export const LOADING_MEANING =
+  "Up front, its tools are in every agent's list. On demand, agents search for them.";
+
 const compact = new Intl.NumberFormat('en', { notation: 'compact' });
 
 /** "840 tokens", "12K tokens". */

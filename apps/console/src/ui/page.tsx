@@ -62,7 +62,7 @@ interface SectionProps {
 export function Section({ title, lead, aside, children }: SectionProps): ReactNode {
   const id = useId();
   return (
-    <Stack component="section" aria-labelledby={id} gap="xs">
+    <Stack component="section" aria-labelledby={id} gap="xs" mt={4}>
       <div>
         <Group justify="space-between">
           <Title order={2} id={id}>

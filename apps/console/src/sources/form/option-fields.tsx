@@ -1,7 +1,7 @@
 import { Checkbox, NativeSelect, TextInput } from '@mantine/core';
 import { MAX_TIMEOUT_MS, type SourceConfig, type ToolLoading } from '@sluice/contracts';
 import type { ReactNode } from 'react';
-import { LOADINGS } from '../wording.ts';
+import { LOADING_MEANING, LOADINGS } from '../wording.ts';
 import { Columns, Field } from './field.tsx';
 
 const LOADING_CHOICES = [
@@ -53,7 +53,7 @@ export function OptionFields({
       <Columns>
         <NativeSelect
           label="Tool loading"
-          description="Up front, its tools are in every agent's list. On demand, agents search for them."
+          description={LOADING_MEANING}
           data={LOADING_CHOICES}
           value={config.loading ?? ''}
           onChange={({ currentTarget }) =>

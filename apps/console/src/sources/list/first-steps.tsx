@@ -31,7 +31,12 @@ export function FirstSteps({ sources }: { sources: ListedSource[] }): ReactNode 
           title="Connect a client"
           detail="Give Claude, Cursor, VS Code, Codex or Gemini one address for all your sources."
           end={
-            <Step isDone={hasAgent} isNext={hasSource || !isAdmin} href="/agents" verb="Set up a client" />
+            <Step
+              isDone={hasAgent}
+              isNext={hasSource || !isAdmin}
+              href="/agents/set-up"
+              verb="Set up a client"
+            />
           }
         />
       </Rows>

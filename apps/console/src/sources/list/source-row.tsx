@@ -9,7 +9,7 @@ import { kindOf, KINDS } from '../kinds.ts';
 import { SourceIcon } from '../source-icon.tsx';
 import { SourceSwitch, useSwitching } from '../source-switch.tsx';
 import { Status } from '../status.tsx';
-import { LOADINGS, tokens } from '../wording.ts';
+import { LOADING_MEANING, LOADINGS, tokens } from '../wording.ts';
 import classes from './list.module.css';
 
 /** Each refresh brings new objects, of which few differ. */
@@ -48,6 +48,7 @@ function Row({ source }: { source: ListedSource }): ReactNode {
         {isAdmin ? (
           <select
             aria-label={`Tool loading of ${slug}`}
+            title={LOADING_MEANING}
             className="mantine-focus-auto"
             value={load.isPending ? load.variables : loading}
             onChange={({ currentTarget }) => load.mutate(currentTarget.value as ToolLoading)}

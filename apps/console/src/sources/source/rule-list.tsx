@@ -76,7 +76,7 @@ export function RuleList({ list, view }: { list: RuleListKind; view: Permissions
               <TextInput
                 name="pattern"
                 aria-label={isOfEndpoints ? 'Path' : 'Pattern'}
-                placeholder={example}
+                placeholder={`Such as ${example}`}
                 className={classes.code}
                 flex="1 1 9rem"
                 required
@@ -88,10 +88,10 @@ export function RuleList({ list, view }: { list: RuleListKind; view: Permissions
                 name="comment"
                 aria-label="Reason"
                 placeholder="Reason, if any"
-                flex="1 1 9rem"
+                flex="1 1 12rem"
                 autoComplete="off"
               />
-              <Button type="submit" variant="default" size="md" fz="sm">
+              <Button type="submit" variant="default">
                 Add
               </Button>
             </Group>

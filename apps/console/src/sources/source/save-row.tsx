@@ -34,5 +34,5 @@ export function testedOutcome(source: SourceView | undefined): string | undefine
   if (!source.enabled || source.review === 'trust') return 'Saved.';
   return source.connectionStatus === 'connected'
     ? 'Saved, and it connects.'
-    : `Saved, but its test failed. ${source.connectionError ?? ''}`;
+    : 'Saved, but its test failed. The cause is at the top of the page.';
 }

@@ -88,7 +88,7 @@ function Overview({ source }: { source: ListedSource }): ReactNode {
       icon={<SourceIcon source={source} />}
       back={{ href: '/sources', label: 'Connected Tools' }}
       aside={
-        <Group gap="md" wrap="nowrap">
+        <Group gap="md" wrap="nowrap" fz="sm">
           <Status source={source} />
           {isAdmin && <SourceSwitch source={source} switching={switching} />}
         </Group>
