@@ -52,7 +52,7 @@ export async function startSplit({ home, address, database }: Settings): Promise
   try {
     await groups.endLeftovers();
     // The vault goes alone, so that a wrong root key stops the start before anything else has run.
-    for (const wave of [['nats'], ['vault'], ['auth', 'registry', 'connectors'], ['gateway']]) {
+    for (const wave of [['nats'], ['vault'], ['library', 'auth', 'registry', 'connectors'], ['gateway']]) {
       await Promise.all(wave.map((name) => members.get(name)!.start()));
     }
   } catch (error) {
