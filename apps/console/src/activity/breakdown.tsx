@@ -34,13 +34,6 @@ export function Breakdown({ by, nameless, groups, chosen }: BreakdownProps): Rea
   return (
     <Section
       title={`By ${by}`}
-      aside={
-        groups.length > FIRST_ROWS && (
-          <Anchor component="button" size="sm" onClick={() => showAll(!showsAll)}>
-            {showsAll ? 'Show fewer' : `Show all ${figure(groups.length)}`}
-          </Anchor>
-        )
-      }
     >
       <Paper className={classes.breakdown}>
         <table>
@@ -79,6 +72,11 @@ export function Breakdown({ by, nameless, groups, chosen }: BreakdownProps): Rea
             ))}
           </tbody>
         </table>
+{        groups.length > FIRST_ROWS && (
+          <Anchor component="button" size="sm" my={4} onClick={() => showAll(!showsAll)}>
+            {showsAll ? 'Show fewer' : `Show all ${figure(groups.length)}`}
+          </Anchor>
+        )}
       </Paper>
     </Section>
   );

@@ -2,7 +2,7 @@ import { Paper } from '@mantine/core';
 import type { AuditSummary, CallFigures } from '@sluice/contracts';
 import { type KeyboardEvent, type PointerEvent, type ReactNode, useState } from 'react';
 import classes from './charts.module.css';
-import { duration, figure, share, stepLabel } from './wording.ts';
+import { duration, figure, share, stepLabel, stepLength } from './wording.ts';
 
 interface Measure {
   title: string;
@@ -85,7 +85,7 @@ function Chart({
     <Paper component="section" aria-label={title} className={classes.chart}>
       <header>
         <h2>{title}</h2>
-        <span>{pointed !== undefined && labelOf(current)}</span>
+        <span>{pointed === undefined ? `A bar is ${stepLength(stepMinutes)}` : labelOf(current)}</span>
       </header>
       <p>
         <strong>{headline}</strong> {note}

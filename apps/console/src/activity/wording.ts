@@ -1,4 +1,5 @@
 import type { Outcome } from '@sluice/contracts';
+import { counted } from '../text/wording.ts';
 import { DAY_MINUTES } from './periods.ts';
 
 export const OUTCOMES: Record<Outcome, { label: string; color: string; meaning: string }> = {
@@ -38,6 +39,11 @@ export function stepLabel(start: string, stepMinutes: number): string {
   if (stepMinutes < DAY_MINUTES) return minute.format(new Date(start));
   // When the clocks go back, a day of 24 hours begins just before midnight.
   return (stepMinutes > DAY_MINUTES ? dayWithYear : day).format(Date.parse(start) + 3_600_000);
+}
+
+export function stepLength(minutes: number): string {
+  if (minutes >= DAY_MINUTES) return counted(minutes / DAY_MINUTES, 'day');
+  return minutes >= 60 ? counted(minutes / 60, 'hour') : counted(minutes, 'minute');
 }
 
 export function recordTime(time: string): string {

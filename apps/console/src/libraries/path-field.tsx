@@ -1,0 +1,36 @@
+import { TextInput } from '@mantine/core';
+import { FilePath, FolderPath, isMarkdownName, normalPathOf } from '@sluice/contracts';
+import { type ReactNode, useEffect, useRef } from 'react';
+
+/** A path as it was typed, in normal form. A file's gets its `.md`. */
+export function meantPath(typed: string, isFile: boolean): string {
+  const path = normalPathOf(typed.trim());
+  return isFile && !isMarkdownName(path) && !/(^|\/)$/.test(typed.trim()) ? `${path}.md` : path;
+}
+
+interface PathFieldProps {
+  label: string;
+  isFile: boolean;
+  value: string;
+  onChange: (typed: string) => void;
+}
+
+/** Its form is not sent while the path is one that no library can hold. */
+export function PathField({ label, isFile, value, onChange }: PathFieldProps): ReactNode {
+  const field = useRef<HTMLInputElement>(null);
+  const fault = (isFile ? FilePath : FolderPath).safeParse(meantPath(value, isFile)).error?.issues[0]!.message;
+  useEffect(() => field.current?.setCustomValidity(fault ?? ''), [fault]);
+  return (
+    <TextInput
+      ref={field}
+      label={label}
+      description={`Such as ${isFile ? '/team/notes.md' : '/team/archive'}. Folders are made as needed.`}
+      autoFocus
+      data-autofocus
+      autoCapitalize="off"
+      spellCheck={false}
+      value={value}
+      onChange={({ target }) => onChange(target.value)}
+    />
+  );
+}
