@@ -1,5 +1,13 @@
 import { beforeAll, expect, test } from '@jest/globals';
-import { addSource, deleteFile, fileHistory, listTree, moveFile, readFile, writeFile } from '@sluice/contracts';
+import {
+  addSource,
+  deleteFile,
+  fileHistory,
+  listTree,
+  moveFile,
+  readFile,
+  writeFile,
+} from '@sluice/contracts';
 import { expectAccessible } from '../harness/accessibility.ts';
 import { button, heading, HTML, inChromium, PHONE } from '../harness/browser.ts';
 import { invite, PASSWORD, setUpAs } from '../harness/people.ts';
@@ -61,7 +69,10 @@ inChromium((sluice, open) => {
     await page.getByText('No files yet').waitFor();
     await expectAccessible(page, 'library-empty');
     await link(page, 'New file').press('Enter');
-    await page.getByLabel('Path', { exact: true }).and(page.locator('input:focus')).fill('welcome/Start here');
+    await page
+      .getByLabel('Path', { exact: true })
+      .and(page.locator('input:focus'))
+      .fill('welcome/Start here');
     await field(page).fill('# Hello');
     await page.keyboard.press('Control+s');
     await heading(page, 'Hello').waitFor();
@@ -111,7 +122,9 @@ inChromium((sluice, open) => {
     const article = page.getByRole('article');
     await article.getByText(HTML).waitFor();
     expect(await article.locator('img, script').count()).toBe(0);
-    expect(await article.locator('a').evaluateAll((links) => links.map(({ href, rel }) => `${href} ${rel}`))).toEqual([
+    expect(
+      await article.locator('a').evaluateAll((links) => links.map(({ href, rel }) => `${href} ${rel}`)),
+    ).toEqual([
       'https://example.invalid/pixel.png noopener noreferrer',
       'https://example.invalid/ noopener noreferrer',
     ]);
@@ -208,7 +221,9 @@ inChromium((sluice, open) => {
     await button(page, 'Purge it').click();
     await page.getByText('The trash is empty').waitFor();
     expect(await agent.all(listTree, { library, path: '/old' })).toMatchObject([{ path: '/old/first.md' }]);
-    await expect(agent.run(fileHistory, { library, path: '/old/two.md' })).rejects.toMatchObject({ code: 'path_not_found' });
+    await expect(agent.run(fileHistory, { library, path: '/old/two.md' })).rejects.toMatchObject({
+      code: 'path_not_found',
+    });
   });
 
   test('a reader of one folder sees only that, and no control that writes', async () => {

@@ -32,9 +32,7 @@ export function Breakdown({ by, nameless, groups, chosen }: BreakdownProps): Rea
   const ranked = groups.toSorted((a, b) => valueOf(b) - valueOf(a));
   const top = valueOf(ranked[0]!) || 1;
   return (
-    <Section
-      title={`By ${by}`}
-    >
+    <Section title={`By ${by}`}>
       <Paper className={classes.breakdown}>
         <table>
           <thead>
@@ -72,7 +70,7 @@ export function Breakdown({ by, nameless, groups, chosen }: BreakdownProps): Rea
             ))}
           </tbody>
         </table>
-{        groups.length > FIRST_ROWS && (
+        {groups.length > FIRST_ROWS && (
           <Anchor component="button" size="sm" my={4} onClick={() => showAll(!showsAll)}>
             {showsAll ? 'Show fewer' : `Show all ${figure(groups.length)}`}
           </Anchor>

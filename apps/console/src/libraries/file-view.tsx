@@ -33,7 +33,15 @@ export function FileView({ path }: { path: string }): ReactNode {
   );
 }
 
-function File({ path, version, error }: { path: string; version: FileVersion; error: Error | null }): ReactNode {
+function File({
+  path,
+  version,
+  error,
+}: {
+  path: string;
+  version: FileVersion;
+  error: Error | null;
+}): ReactNode {
   const { library, hrefOf, mayWrite } = useLibrary();
   const texts = useTexts(path, [version]);
   const restore = useAction(restoreFile);
@@ -47,7 +55,10 @@ function File({ path, version, error }: { path: string; version: FileVersion; er
         </Button>
       )}
       {mayWrite(path) && isDeleted && (
-        <Button loading={restore.isPending} onClick={() => restore.mutate({ library, path, ifVersion: version.version })}>
+        <Button
+          loading={restore.isPending}
+          onClick={() => restore.mutate({ library, path, ifVersion: version.version })}
+        >
           Restore
         </Button>
       )}
@@ -58,7 +69,11 @@ function File({ path, version, error }: { path: string; version: FileVersion; er
         <Menu.Item leftSection={<Code size={15} />} onClick={() => showSource(!asSource)}>
           {asSource ? 'Show it rendered' : 'Show the exact text'}
         </Menu.Item>
-        <Menu.Item leftSection={<Download size={15} />} disabled={!texts.data} onClick={() => download(nameOf(path), texts.data!)}>
+        <Menu.Item
+          leftSection={<Download size={15} />}
+          disabled={!texts.data}
+          onClick={() => download(nameOf(path), texts.data!)}
+        >
           Download
         </Menu.Item>
       </MoreMenu>
@@ -86,4 +101,3 @@ function File({ path, version, error }: { path: string; version: FileVersion; er
     </Pane>
   );
 }
-

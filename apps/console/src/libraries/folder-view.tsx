@@ -16,7 +16,8 @@ export function FolderView({ path }: { path: string }): ReactNode {
   const isRoot = path === '/';
   const empty = (
     <Empty icon={FileText} title={isRoot ? 'No files yet' : 'Nothing is in this folder'}>
-      What you and your agents write will appear here. Ask an agent to “write today's decisions to my library”.
+      What you and your agents write will appear here. Ask an agent to “write today's decisions to my
+      library”.
     </Empty>
   );
   return (

@@ -103,14 +103,25 @@ function Change({ path, entry, latest, previous }: VersionProps): ReactNode {
     <Stack gap="xs" px="md" pb="md">
       <Switcher label="Show" choices={['Changes', 'Whole file']} value={shows} onChange={show}>
         {entry !== latest && mayWrite(path) && (
-          <Button size="xs" variant="default" loading={restore.isPending} onClick={() => restore.mutate(entry.version)}>
+          <Button
+            size="xs"
+            variant="default"
+            loading={restore.isPending}
+            onClick={() => restore.mutate(entry.version)}
+          >
             Restore this version
           </Button>
         )}
       </Switcher>
       <Failure error={restore.error} />
       <Loaded query={texts}>
-        {([after, before = '']) => (shows === 'Changes' ? <LineDiff before={before} after={after!} /> : <Document path={entry.path} text={after!} />)}
+        {([after, before = '']) =>
+          shows === 'Changes' ? (
+            <LineDiff before={before} after={after!} />
+          ) : (
+            <Document path={entry.path} text={after!} />
+          )
+        }
       </Loaded>
     </Stack>
   );

@@ -24,14 +24,22 @@ const VIEWS = new Map<string, (props: { path: string }) => ReactNode>([
   ['trash', Trash],
 ]);
 
-export function LibraryPage({ view, hasSiblings }: { view: string | undefined; hasSiblings: boolean }): ReactNode {
+export function LibraryPage({
+  view,
+  hasSiblings,
+}: {
+  view: string | undefined;
+  hasSiblings: boolean;
+}): ReactNode {
   const { name, tagline, access, hrefOf, mayWrite } = useLibrary();
   const path = usePath();
   if (view === undefined) return <Redirect to={hrefOf('files')} replace />;
   const View = VIEWS.get(view);
   if (!View) return <NoSuchPage />;
   const here = isMarkdownName(path) ? folderOf(path) : path;
-  const home = [here, ...access.map((grant) => grant.path)].find((each) => !isMarkdownName(each) && mayWrite(each));
+  const home = [here, ...access.map((grant) => grant.path)].find(
+    (each) => !isMarkdownName(each) && mayWrite(each),
+  );
   return (
     <Page
       title={name}
@@ -39,7 +47,12 @@ export function LibraryPage({ view, hasSiblings }: { view: string | undefined; h
       back={hasSiblings ? { href: '/libraries', label: 'Libraries' } : undefined}
       aside={
         home !== undefined && (
-          <Button component={Link} href={hrefOf('new', home)} variant="default" leftSection={<FilePlus size={16} />}>
+          <Button
+            component={Link}
+            href={hrefOf('new', home)}
+            variant="default"
+            leftSection={<FilePlus size={16} />}
+          >
             New file
           </Button>
         )
@@ -49,7 +62,11 @@ export function LibraryPage({ view, hasSiblings }: { view: string | undefined; h
         <div className={classes.side}>
           <SearchField />
           <Tree current={view === 'search' || view === 'trash' ? '' : path} />
-          <Link href={hrefOf('trash')} aria-current={view === 'trash' ? 'page' : undefined} className={`${classes.node} mantine-focus-auto`}>
+          <Link
+            href={hrefOf('trash')}
+            aria-current={view === 'trash' ? 'page' : undefined}
+            className={`${classes.node} mantine-focus-auto`}
+          >
             <Trash2 size={15} />
             Trash
           </Link>

@@ -19,7 +19,8 @@ export function changesBetween(before: string[], after: string[]): LineChange[] 
   let start = 0;
   while (start < before.length && before[start] === after[start]) start++;
   let kept = 0;
-  while (start + kept < Math.min(before.length, after.length) && before.at(-1 - kept) === after.at(-1 - kept)) kept++;
+  while (start + kept < Math.min(before.length, after.length) && before.at(-1 - kept) === after.at(-1 - kept))
+    kept++;
   const lines = after.slice(start, after.length - kept);
   const parts = diffArrays(before.slice(start, before.length - kept), lines, { timeout: MAX_SEARCH_MS });
   if (!parts) return [{ start, end: before.length - kept, lines }];
@@ -37,7 +38,12 @@ export function changesBetween(before: string[], after: string[]): LineChange[] 
 }
 
 /** The text of the lines from `start` up to `end`, with the changes made, which all lie within them. */
-export function withChanges(lines: string[], changes: LineChange[], start: number = 0, end: number = lines.length): string {
+export function withChanges(
+  lines: string[],
+  changes: LineChange[],
+  start: number = 0,
+  end: number = lines.length,
+): string {
   let text = '';
   for (const change of changes) {
     text += lines.slice(start, change.start).join('') + change.lines.join('');

@@ -62,10 +62,25 @@ export function MoreMenu({ path, ifVersion, isFixed, children }: MoreMenuProps):
           )}
         </Menu.Dropdown>
       </Menu>
-      <Confirm title={`Move this ${noun}`} verb="Move it" opened={asks === 'move'} action={move} onConfirm={() => move.mutate(meantPath(typed, isFile))} onClose={close}>
+      <Confirm
+        title={`Move this ${noun}`}
+        verb="Move it"
+        opened={asks === 'move'}
+        action={move}
+        onConfirm={() => move.mutate(meantPath(typed, isFile))}
+        onClose={close}
+      >
         <PathField label="New path" isFile={isFile} value={typed} onChange={setTyped} />
       </Confirm>
-      <Confirm title={`Delete this ${noun}?`} verb="Delete it" color="red" opened={asks === 'delete'} action={remove} onConfirm={() => remove.mutate()} onClose={close}>
+      <Confirm
+        title={`Delete this ${noun}?`}
+        verb="Delete it"
+        color="red"
+        opened={asks === 'delete'}
+        action={remove}
+        onConfirm={() => remove.mutate()}
+        onClose={close}
+      >
         <Text size="sm">
           {!isFile && 'Every file under '}
           <Exact>{path}</Exact> goes to the trash, from where it can be restored.

@@ -52,7 +52,12 @@ function Crumbs({ path }: { path: string }): ReactNode {
     <Group role="group" aria-label="Path" gap="0 6" c="dimmed" fz="sm">
       {['All files', ...names].map((name, depth) => (
         <Fragment key={depth}>
-          <Anchor component={Link} href={hrefOf('files', `/${names.slice(0, depth).join('/')}`)} inherit py={2}>
+          <Anchor
+            component={Link}
+            href={hrefOf('files', `/${names.slice(0, depth).join('/')}`)}
+            inherit
+            py={2}
+          >
             <Exact>{name}</Exact>
           </Anchor>
           /
@@ -76,7 +81,8 @@ const CHANGES: Record<FileVersion['change'], string> = {
 export function Provenance({ of: { change, agent, owner, time } }: { of: FileVersion }): ReactNode {
   return (
     <>
-      {CHANGES[change]} by <Exact>{agent === null ? owner : `${agent} (${owner})`}</Exact> <When time={time} />
+      {CHANGES[change]} by <Exact>{agent === null ? owner : `${agent} (${owner})`}</Exact>{' '}
+      <When time={time} />
     </>
   );
 }

@@ -18,7 +18,8 @@ interface PathFieldProps {
 /** Its form is not sent while the path is one that no library can hold. */
 export function PathField({ label, isFile, value, onChange }: PathFieldProps): ReactNode {
   const field = useRef<HTMLInputElement>(null);
-  const fault = (isFile ? FilePath : FolderPath).safeParse(meantPath(value, isFile)).error?.issues[0]!.message;
+  const fault = (isFile ? FilePath : FolderPath).safeParse(meantPath(value, isFile)).error?.issues[0]!
+    .message;
   useEffect(() => field.current?.setCustomValidity(fault ?? ''), [fault]);
   return (
     <TextInput

@@ -17,10 +17,12 @@ export interface Library extends LibraryView {
 export function useLibrary(): Library {
   const view = use(LibraryContext)!;
   const roleAt = (path: string): Role =>
-    view.access.filter((grant) => isWithin(path, grant.path)).sort((a, b) => b.path.length - a.path.length)[0]?.role ?? 'reader';
+    view.access.filter((grant) => isWithin(path, grant.path)).sort((a, b) => b.path.length - a.path.length)[0]
+      ?.role ?? 'reader';
   return {
     ...view,
-    hrefOf: (name, path = '/') => ['/libraries', view.library, name, ...namesIn(path).map(encodeURIComponent)].join('/'),
+    hrefOf: (name, path = '/') =>
+      ['/libraries', view.library, name, ...namesIn(path).map(encodeURIComponent)].join('/'),
     mayWrite: (path) => roleAt(path) !== 'reader',
     mayPurge: (path) => ['editor', 'operator'].includes(roleAt(path)),
   };

@@ -21,13 +21,19 @@ export default function LibrariesRoutes(): ReactNode {
   if (!params && data?.length === 1) return <Redirect to={`/libraries/${data[0]!.library}/files`} replace />;
   if (!params || !data) {
     return (
-      <Page title="Libraries" lead="Markdown that people and agents write together. Every version names its author.">
+      <Page
+        title="Libraries"
+        lead="Markdown that people and agents write together. Every version names its author."
+      >
         <Loaded query={libraries}>{(all) => <Choice libraries={all} />}</Loaded>
       </Page>
     );
   }
   const library = data.find((each) => each.library === params.library);
-  if (!library) return <NotFound title="No such library">It does not exist, is switched off, or is not open to you.</NotFound>;
+  if (!library)
+    return (
+      <NotFound title="No such library">It does not exist, is switched off, or is not open to you.</NotFound>
+    );
   return (
     <LibraryContext key={library.library} value={library}>
       <LibraryPage view={params.view} hasSiblings={data.length > 1} />
@@ -57,7 +63,12 @@ function Choice({ libraries }: { libraries: LibraryView[] }): ReactNode {
   return (
     <Rows>
       {libraries.map(({ library, name, tagline }) => (
-        <Row key={library} href={`/libraries/${library}/files`} title={<Exact>{name}</Exact>} detail={<Exact>{tagline ?? library}</Exact>} />
+        <Row
+          key={library}
+          href={`/libraries/${library}/files`}
+          title={<Exact>{name}</Exact>}
+          detail={<Exact>{tagline ?? library}</Exact>}
+        />
       ))}
     </Rows>
   );

@@ -17,7 +17,13 @@ export function Switcher({ label, choices, value, onChange, children }: Switcher
     <Group justify="space-between" gap="xs">
       <div role="group" aria-label={label} className={classes.switcher}>
         {choices.map((choice) => (
-          <button key={choice} type="button" aria-pressed={choice === value} className="mantine-focus-auto" onClick={() => onChange(choice)}>
+          <button
+            key={choice}
+            type="button"
+            aria-pressed={choice === value}
+            className="mantine-focus-auto"
+            onClick={() => onChange(choice)}
+          >
             {choice}
           </button>
         ))}

@@ -89,7 +89,8 @@ export function Trash({ path }: { path: string }): ReactNode {
         onClose={close}
       >
         <Text size="sm">
-          {isOne ? <Exact>{asked.path}</Exact> : 'Each file here'} is erased with every one of its versions. This cannot be undone.
+          {isOne ? <Exact>{asked.path}</Exact> : 'Each file here'} is erased with every one of its versions.
+          This cannot be undone.
         </Text>
       </Confirm>
     </Pane>

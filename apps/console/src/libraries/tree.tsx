@@ -72,7 +72,11 @@ function Folder({ path, current }: NodeProps): ReactNode {
   return (
     <>
       <div className={classes.folder}>
-        <UnstyledButton aria-label={`Files in ${nameOf(path)}`} aria-expanded={isOpen} onClick={() => choose({ isOpen: !isOpen, at: current })}>
+        <UnstyledButton
+          aria-label={`Files in ${nameOf(path)}`}
+          aria-expanded={isOpen}
+          onClick={() => choose({ isOpen: !isOpen, at: current })}
+        >
           <ChevronRight size={15} />
         </UnstyledButton>
         <NodeLink path={path} current={current}>
@@ -87,7 +91,12 @@ function Folder({ path, current }: NodeProps): ReactNode {
 function NodeLink({ path, current, children }: NodeProps & { children: ReactNode }): ReactNode {
   const { hrefOf } = useLibrary();
   return (
-    <Link href={hrefOf('files', path)} title={nameOf(path)} aria-current={path === current ? 'page' : undefined} className={`${classes.node} mantine-focus-auto`}>
+    <Link
+      href={hrefOf('files', path)}
+      title={nameOf(path)}
+      aria-current={path === current ? 'page' : undefined}
+      className={`${classes.node} mantine-focus-auto`}
+    >
       {children}
     </Link>
   );

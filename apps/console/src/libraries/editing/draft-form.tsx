@@ -46,8 +46,10 @@ export function DraftForm({ place, start }: { place: string; start: Draft }): Re
     const result = await save(client, library, given);
     // By now the person may have gone to another page, or come back and typed on.
     if (result.outcome === 'saved' && field.current) leave(result.path);
-    else if (result.outcome === 'saved' && drafts.get(place)?.text === given.text) drafts.keep(place, undefined);
-    if (result.outcome === 'gone' && field.current) change({ base: { version: 0, content: given.base.content } });
+    else if (result.outcome === 'saved' && drafts.get(place)?.text === given.text)
+      drafts.keep(place, undefined);
+    if (result.outcome === 'gone' && field.current)
+      change({ base: { version: 0, content: given.base.content } });
     return result;
   });
   const combine = (theirs: FileContent): void => {
@@ -85,10 +87,13 @@ export function DraftForm({ place, start }: { place: string; start: Draft }): Re
           )}
           {draft.text.includes(CLASH_MARK) && (
             <Alert color="yellow" role="status">
-              You both changed the same lines. Both texts are there, each place under {CLASH_MARK}. Keep what is right, and remove the marks.
+              You both changed the same lines. Both texts are there, each place under {CLASH_MARK}. Keep what
+              is right, and remove the marks.
             </Alert>
           )}
-          {isNew && <PathField label="Path" isFile value={draft.path} onChange={(path) => change({ path })} />}
+          {isNew && (
+            <PathField label="Path" isFile value={draft.path} onChange={(path) => change({ path })} />
+          )}
           <Switcher label="Mode" choices={['Write', 'Preview']} value={mode} onChange={setMode} />
           {mode === 'Preview' && <Document path={meantPath(draft.path, true)} text={draft.text} />}
           <Textarea
@@ -115,7 +120,15 @@ export function DraftForm({ place, start }: { place: string; start: Draft }): Re
           </ActionBar>
         </Stack>
       </Form>
-      <Confirm title="Discard your changes?" verb="Discard them" color="red" opened={asks} action={AT_ONCE} onConfirm={() => leave(place)} onClose={close}>
+      <Confirm
+        title="Discard your changes?"
+        verb="Discard them"
+        color="red"
+        opened={asks}
+        action={AT_ONCE}
+        onConfirm={() => leave(place)}
+        onClose={close}
+      >
         <Text size="sm">What you typed is not saved anywhere.</Text>
       </Confirm>
     </>

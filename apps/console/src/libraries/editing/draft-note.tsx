@@ -13,7 +13,12 @@ export function DraftNote({ path }: { path: string }): ReactNode {
   return (
     <Alert color="yellow" icon={<Pencil />} role="status">
       You have text here that is not saved.{' '}
-      <Anchor component={Link} href={hrefOf(isMarkdownName(path) ? 'edit' : 'new', path)} inherit underline="always">
+      <Anchor
+        component={Link}
+        href={hrefOf(isMarkdownName(path) ? 'edit' : 'new', path)}
+        inherit
+        underline="always"
+      >
         Go on editing
       </Anchor>
     </Alert>

@@ -25,7 +25,9 @@ function FromLatest({ path }: { path: string }): ReactNode {
   const file = useSnapshot(readFile, { library: useLibrary().library, path });
   return (
     <Loaded query={file}>
-      {({ version, content = '' }) => <DraftForm place={path} start={{ base: { version, content }, text: fieldTextOf(content), path }} />}
+      {({ version, content = '' }) => (
+        <DraftForm place={path} start={{ base: { version, content }, text: fieldTextOf(content), path }} />
+      )}
     </Loaded>
   );
 }

@@ -13,7 +13,11 @@ export function merge(base: string, yours: string, theirs: string): string {
   for (const change of changes) {
     const last = regions.at(-1);
     // After a last line that has no ending, whatever is added would run on.
-    const touches = last && (change.start < last.end || change.start === last.start || change.start === lines.length && change.start === last.end);
+    const touches =
+      last &&
+      (change.start < last.end ||
+        change.start === last.start ||
+        (change.start === lines.length && change.start === last.end));
     if (!touches) regions.push({ start: change.start, end: change.end, sides: [[], []] });
     const region = regions.at(-1)!;
     region.end = Math.max(region.end, change.end);
@@ -23,7 +27,9 @@ export function merge(base: string, yours: string, theirs: string): string {
   return withChanges(
     lines,
     regions.map(({ start, end, sides }) => {
-      const texts = sides.filter((side) => side.length > 0).map((side) => withChanges(lines, side, start, end));
+      const texts = sides
+        .filter((side) => side.length > 0)
+        .map((side) => withChanges(lines, side, start, end));
       const [first, second = first] = texts as [string, string?];
       const marked = [`${CLASH_MARK}\n`, ended(first), '=======\n', ended(second), '>>>>>>> theirs\n'];
       return { start, end, lines: first === second ? [first] : marked };

@@ -13,7 +13,11 @@ export type Saving =
   | { outcome: 'changed'; theirs: FileContent };
 
 /** Never writes over a version that the draft did not start from. */
-export async function save(client: SluiceClient, library: string, { base, text, path: typed }: Draft): Promise<Saving> {
+export async function save(
+  client: SluiceClient,
+  library: string,
+  { base, text, path: typed }: Draft,
+): Promise<Saving> {
   const path = meantPath(typed, true);
   const content = contentOf(text, base.content);
   try {

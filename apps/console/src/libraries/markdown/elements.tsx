@@ -46,7 +46,8 @@ class Builder {
   }
 
   private nest(token: Token): void {
-    if (this.tooDeep > 0 || (token.nesting > 0 && this.open.length > MAX_DEPTH)) this.tooDeep += token.nesting;
+    if (this.tooDeep > 0 || (token.nesting > 0 && this.open.length > MAX_DEPTH))
+      this.tooDeep += token.nesting;
     else if (token.nesting > 0) this.open.push({ token, children: [] });
     else {
       const { token: opening, children } = this.open.pop()!;
@@ -117,11 +118,19 @@ class Builder {
     }
     if (token.type === 'heading_open') {
       const level = Number(tag.slice(1));
-      return createElement(`h${Math.min(6, level + HEADINGS_ABOVE)}`, { key, dir: 'auto', 'data-level': level }, children);
+      return createElement(
+        `h${Math.min(6, level + HEADINGS_ABOVE)}`,
+        { key, dir: 'auto', 'data-level': level },
+        children,
+      );
     }
     const textAlign = String(token.attrGet('style')).split(':')[1] as CSSProperties['textAlign'];
     const dir = ['p', 'ul', 'ol'].includes(tag) ? 'auto' : undefined;
-    return createElement(tag, { key, dir, start: token.attrGet('start'), style: textAlign && { textAlign } }, children);
+    return createElement(
+      tag,
+      { key, dir, start: token.attrGet('start'), style: textAlign && { textAlign } },
+      children,
+    );
   }
 
   private add(node: ReactNode): void {
