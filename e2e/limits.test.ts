@@ -2,7 +2,7 @@ import { beforeAll, expect, test } from '@jest/globals';
 import {
   connect,
   eventually,
-  inBothModes,
+  inEveryMode,
   localSource,
   openSession,
   openStream,
@@ -22,7 +22,7 @@ const LIMITS = {
 const nested = (depth) => JSON.parse(`${'['.repeat(depth)}${']'.repeat(depth)}`);
 const naming = (code, variable) => ({ code, message: expect.stringContaining(variable) });
 
-inBothModes((sluice) => {
+inEveryMode((sluice) => {
   let source;
 
   beforeAll(async () => {

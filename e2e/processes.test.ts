@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, test } from '@jest/globals';
 import { disableSource, removeSource, showSource } from '@sluice/contracts';
-import { eventually, inBothModes, isRunning, localSource, temporaryFolder } from './harness/index.ts';
+import { eventually, inEveryMode, isRunning, localSource, temporaryFolder } from './harness/index.ts';
 
 const SLUICE_ENV = { PRIVATE_TO_SLUICE: 'not-for-sources', SLUICE_CALLS_PER_MINUTE: '5000' };
 
@@ -10,7 +10,7 @@ const SLUICE_ENV = { PRIVATE_TO_SLUICE: 'not-for-sources', SLUICE_CALLS_PER_MINU
 const familyOf = (source) => source.seen('child').flatMap(({ pid, childPid }) => [pid, childPid]);
 const allEnded = (pids) => eventually(() => expect(pids.filter(isRunning)).toEqual([]));
 
-inBothModes((sluice) => {
+inEveryMode((sluice) => {
   let agent;
 
   const statusOf = async (slug) => (await sluice.owner.run(showSource, { slug })).connectionStatus;

@@ -2,7 +2,7 @@ import { beforeAll, describe, expect, test } from '@jest/globals';
 import { Client } from '@modelcontextprotocol/client';
 import { CreateMessageRequestSchema, ElicitRequestSchema } from '@modelcontextprotocol/sdk/types.js';
 import { setGuide } from '@sluice/contracts';
-import { connect, eventually, inBothModes } from './harness/index.ts';
+import { connect, eventually, inEveryMode } from './harness/index.ts';
 import { invite } from './harness/people.ts';
 import { localNotes, remoteOffer } from './harness/protocol-sources.ts';
 
@@ -70,7 +70,7 @@ function answering({ result: { inputRequests, requestState } }, answer) {
 
 const urisOf = async ({ sdk }) => (await sdk.listResources()).resources.map(({ uri }) => uri);
 
-inBothModes((sluice) => {
+inEveryMode((sluice) => {
   const sources = {};
   let agent;
   let other;

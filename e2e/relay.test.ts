@@ -5,7 +5,7 @@ import {
   CLIENTS,
   connect,
   eventually,
-  inBothModes,
+  inEveryMode,
   localSource,
   openSession,
   projectFile,
@@ -32,7 +32,7 @@ const RICH_RESULT = {
   vendorField: true,
 };
 
-inBothModes((sluice) => {
+inEveryMode((sluice) => {
   const sources = {};
   const clients = {};
   let agent;

@@ -3,7 +3,7 @@ import { createServer, request as forward } from 'node:http';
 import { expect, test } from '@jest/globals';
 import { describeWithConformance, listenOnLoopback, onCleanUp, runConformance } from '@sluice/testing';
 import { conformanceOffer } from './fixtures/conformance-offer.js';
-import { inBothModes, projectFile, temporaryFolder } from './harness/index.ts';
+import { inEveryMode, projectFile, temporaryFolder } from './harness/index.ts';
 import { remoteOffer } from './harness/protocol-sources.ts';
 
 /** This scenario allows an answer only half a second, which a busy machine can miss. */
@@ -43,7 +43,7 @@ async function run(url, ...flags) {
 }
 
 describeWithConformance("the conformance suite's server scenarios, through /mcp/<slug>", () => {
-  inBothModes((sluice) => {
+  inEveryMode((sluice) => {
     test.each([
       ['2026-07-28', 37, 'modern', ['http-header-validation', 'http-custom-header-server-validation']],
       ['2025-11-25', 30, 'legacy', []],

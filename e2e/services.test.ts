@@ -50,11 +50,10 @@ describeWithNats('services started one by one, on a broker of their own', () => 
       subjects.length = 0;
       expect((await read()).structuredContent.tool).toBe('echo');
       await watcher.flush();
-      // Revisions are polled and last uses sent on a timer, outside any call.
-      expect(subjects.filter((subject) => !/\.(get_revision|ping|note_uses)\./.test(subject))).toEqual([
-        'sluice.connectors.relay.gateway',
-        'sluice.registry.append_audit.gateway',
-      ]);
+      // Revisions are polled, and last uses and reports sent, on a timer, outside any call.
+      expect(
+        subjects.filter((subject) => !/\.(get_revision|ping|note_uses|gateway_report)\./.test(subject)),
+      ).toEqual(['sluice.connectors.relay.gateway', 'sluice.registry.append_audit.gateway']);
     }
     // While it listens to every subject, the broker never reports a service as missing.
     await watcher.close();

@@ -31,6 +31,12 @@ import { ClientQuestions } from './mcp/client-questions.ts';
 import { Completions } from './mcp/completions.ts';
 import { NoticesController } from './mcp/notices.controller.ts';
 import { SessionMethods } from './mcp/session-methods.ts';
+import { SessionNews } from './mcp/session-news.ts';
+import { SessionNotices } from './mcp/session-notices.ts';
+import { SessionSubscriptions } from './mcp/session-subscriptions.ts';
+import { Peers } from './replicas/peers.ts';
+import { ReportsController } from './replicas/reports.controller.ts';
+import { HttpDrain } from './stopping/http-drain.ts';
 import { SessionStates } from './mcp/session-states.ts';
 import { Guides } from './resources/guides.ts';
 import { LateLists } from './resources/late-lists.ts';
@@ -51,7 +57,7 @@ import { SourceOperations } from './sources/source-operations.ts';
 import { SourceTools } from './sources/source-tools.ts';
 
 @Module({
-  controllers: [FreshnessController, NoticesController, ApprovalsController],
+  controllers: [FreshnessController, NoticesController, ApprovalsController, ReportsController],
   providers: [
     Freshness,
     Identities,
@@ -85,6 +91,11 @@ import { SourceTools } from './sources/source-tools.ts';
     ConsoleRoutes,
     SignInRoutes,
     HttpServer,
+    HttpDrain,
+    Peers,
+    SessionNews,
+    SessionNotices,
+    SessionSubscriptions,
     SessionStates,
     SessionMethods,
     ClientQuestions,
@@ -103,4 +114,7 @@ import { SourceTools } from './sources/source-tools.ts';
 })
 class GatewayModule {}
 
-export const start: StartService = messageService(GatewayModule, (app) => app.get(HttpServer).listen());
+export const start: StartService = messageService(GatewayModule, (app) => {
+  app.get(ReportsController).begin();
+  return app.get(HttpServer).listen();
+});

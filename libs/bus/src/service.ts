@@ -7,7 +7,7 @@ import {
   type Type,
 } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
-import { Drain, Settings } from '@sluice/runtime';
+import { type CancelSignal, Drain, Settings } from '@sluice/runtime';
 import { Bus } from './bus.ts';
 import { BusServer } from './bus-server.ts';
 import type { BusEnds } from './transport.ts';
@@ -15,7 +15,8 @@ import type { BusEnds } from './transport.ts';
 export interface RunningService {
   /** Where it serves HTTP, if it does. */
   url?: string;
-  stop(): Promise<void>;
+  /** Lets the work under way finish, within the limit for that or until `hurry` aborts. */
+  stop(hurry?: CancelSignal): Promise<void>;
 }
 
 /** What each app exports. */
@@ -61,7 +62,8 @@ export function messageService(
     app.useGlobalFilters(new PassErrorsOn());
     await app.listen();
     for (const step of ends.server.onceListening) step();
-    const stop = (): Promise<void> => drain.run(settings.limits.drainMs).then(() => app.close());
+    const stop = (hurry?: CancelSignal): Promise<void> =>
+      drain.run(settings.limits.drainMs, hurry).then(() => app.close());
     return { url: await listen?.(app), stop };
   };
 }

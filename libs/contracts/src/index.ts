@@ -36,6 +36,7 @@ export * from './people/people.messages.ts';
 export * from './people/people.operations.ts';
 export * from './people/sign-in.operations.ts';
 export * from './people/sso.operations.ts';
+export * from './replicas/gateway.messages.ts';
 export * from './replicas/placement.messages.ts';
 export * from './replicas/runners.ts';
 export * from './set-up/client-setups.ts';

@@ -1,9 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { CancelSignal } from './cancellation.ts';
 import { log } from './log.ts';
 
 const POLL_MS = 20;
+const HURRIED_MS = 500;
 /** How long what was cut off gets to answer and be recorded. */
-export const CUT_OFF_GRACE_MS = 3000;
+const CUT_OFF_GRACE_MS = 3000;
 
 /** One part's share in stopping. */
 export interface Draining {
@@ -24,11 +26,12 @@ export class Drain {
     this.parts.push(part);
   }
 
-  async run(boundMs: number): Promise<void> {
+  /** Once `hurry` aborts, the work gets only another moment. */
+  async run(boundMs: number, hurry?: CancelSignal): Promise<void> {
     this.hasBegun = true;
     for (const part of this.parts) void this.begin(part);
-    if (await this.isIdleWithin(boundMs)) return;
-    log.warn(`work was still under way after ${boundMs} ms, and is cut off`);
+    if (await this.isIdleWithin(boundMs, hurry)) return;
+    log.warn('work that is still under way is cut off');
     for (const part of this.parts) part.cutOff?.();
     await this.isIdleWithin(CUT_OFF_GRACE_MS);
   }
@@ -43,10 +46,11 @@ export class Drain {
     this.beginning--;
   }
 
-  private async isIdleWithin(ms: number): Promise<boolean> {
-    for (const deadline = performance.now() + ms; ;) {
+  private async isIdleWithin(ms: number, hurry?: CancelSignal): Promise<boolean> {
+    for (let deadline = performance.now() + ms; ;) {
       await sleep(0);
       if (this.beginning === 0 && !this.parts.some((part) => part.isBusy?.())) return true;
+      if (hurry?.aborted) deadline = Math.min(deadline, performance.now() + HURRIED_MS);
       if (performance.now() > deadline) return false;
       await sleep(POLL_MS);
     }

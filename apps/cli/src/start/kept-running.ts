@@ -1,6 +1,6 @@
 import type { ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
-import { log } from '@sluice/runtime';
+import { type CancelSignal, log } from '@sluice/runtime';
 
 const FIRST_PAUSE_MS = 100;
 const MAX_PAUSE_MS = 10_000;
@@ -24,6 +24,18 @@ export class KeptRunning {
     this.child.once('exit', (code, signal) => {
       if (Date.now() - startedAt > MAX_PAUSE_MS) this.pauseMs = FIRST_PAUSE_MS;
       this.restartLater(`it ended with ${signal ?? `code ${code}`}`);
+    });
+  }
+
+  /** Ends the restarts, and waits while the process finishes its work, which it bounds by itself. */
+  async drain(hurry?: CancelSignal): Promise<void> {
+    this.released = true;
+    const { child } = this;
+    if (!child?.connected || hurry?.aborted) return;
+    await new Promise<void>((resolve) => {
+      child.once('exit', () => resolve());
+      hurry?.addEventListener('abort', resolve);
+      child.kill('SIGTERM');
     });
   }
 

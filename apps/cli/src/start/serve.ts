@@ -1,7 +1,6 @@
-import { once } from 'node:events';
 import type { RunningService } from '@sluice/bus';
 import { SluiceError } from '@sluice/contracts';
-import { log, Settings } from '@sluice/runtime';
+import { Cancellation, log, Settings } from '@sluice/runtime';
 import { assertNoUnfinishedRestore } from '../backup/unfinished-restore.ts';
 import { createHostLink } from '../server/host-link.ts';
 import { checkAddress } from './check-address.ts';
@@ -11,15 +10,20 @@ import type { StartOptions } from './start.command.ts';
 import { tellSupervisor } from './supervisor-link.ts';
 import { welcome } from './welcome.ts';
 
+/** Beyond the time that work under way is given. */
 const MAX_STOP_MS = 20_000;
 
 /** Starts what the options ask for, and stops it again on a signal. */
 export async function serve(options: StartOptions): Promise<never> {
   const { host, port, publicUrl, service, json } = options;
   const settings = new Settings({ host, port, publicUrl }, process.env);
-  const stopRequested = Promise.race(
-    ['SIGINT', 'SIGTERM', 'SIGHUP', 'disconnect'].map((event) => once(process, event)),
-  );
+  const stopRequested = new Promise((resolve) => {
+    for (const event of ['SIGINT', 'SIGTERM', 'SIGHUP', 'disconnect']) process.on(event, resolve);
+  });
+  // A second Ctrl-C, or a supervisor that lets go, leaves nobody to wait for.
+  const hurry = new Cancellation();
+  process.once('disconnect', () => hurry.abort());
+  void stopRequested.then(() => process.once('SIGINT', () => hurry.abort()));
   // One forgotten promise should not end every other caller's work.
   process.on('unhandledRejection', (error) => log.error({ err: error }, 'unhandled rejection'));
   log.level = settings.logLevel;
@@ -43,9 +47,9 @@ export async function serve(options: StartOptions): Promise<never> {
   }
 
   await stopRequested;
-  setTimeout(() => process.exit(1), MAX_STOP_MS);
+  setTimeout(() => process.exit(1), Math.min(settings.limits.drainMs + MAX_STOP_MS, 2 ** 31 - 1));
   removeServerFile(settings.home);
-  await running.stop();
+  await running.stop(hurry);
   await flushTraces?.();
   process.exit(0);
 }

@@ -6,7 +6,7 @@ import {
   type StartService,
 } from '@sluice/bus';
 import { SERVICES, type ServiceName } from '@sluice/contracts';
-import type { Settings } from '@sluice/runtime';
+import type { CancelSignal, Settings } from '@sluice/runtime';
 
 const APPS: Record<ServiceName, () => Promise<{ start: StartService }>> = {
   vault: () => import('@sluice/vault'),
@@ -24,8 +24,8 @@ export async function loadAllApps(): Promise<void> {
 export async function startEmbedded(settings: Settings): Promise<RunningService> {
   const transport = new InProcessTransport();
   const running: RunningService[] = [];
-  const stop = async (): Promise<void> => {
-    for (const service of running.toReversed()) await service.stop();
+  const stop = async (hurry?: CancelSignal): Promise<void> => {
+    for (const service of running.toReversed()) await service.stop(hurry);
   };
   try {
     for (const name of SERVICES) {
@@ -50,5 +50,8 @@ export async function startOnNats(
     await ends.client.close();
     throw error;
   });
-  return { url: service.url, stop: () => service.stop().then(() => ends.client.close() as Promise<void>) };
+  return {
+    url: service.url,
+    stop: (hurry) => service.stop(hurry).then(() => ends.client.close() as Promise<void>),
+  };
 }

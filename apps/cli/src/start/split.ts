@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import type { RunningService } from '@sluice/bus';
 import { hasDatabase, SERVICES, type ServiceName } from '@sluice/contracts';
 import { ProcessGroups } from '@sluice/processes';
-import { isPostgresUrl, type Settings } from '@sluice/runtime';
+import { type CancelSignal, isPostgresUrl, type Settings } from '@sluice/runtime';
 import { KeptRunning } from './kept-running.ts';
 import { NatsProcess } from './nats-process.ts';
 import { writeServerFile } from './server-file.ts';
@@ -41,7 +41,9 @@ export async function startSplit({ home, address, database }: Settings): Promise
     if (url) writeServerFile(home, { url, pid: process.pid, services: pids });
   }
 
-  async function stop(): Promise<void> {
+  async function stop(hurry?: CancelSignal): Promise<void> {
+    // All work comes through the gateway, so once that has drained the others have nothing to wait for.
+    await members.get('gateway')!.drain(hurry);
     for (const member of [...members.values()].toReversed()) await member.release();
     await groups.endAll();
   }

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { Bus } from '@sluice/bus';
 import { type Caller, getApproval, type OutputOf, SluiceError } from '@sluice/contracts';
-import type { CancelSignal } from '@sluice/runtime';
+import { type CancelSignal, Drain } from '@sluice/runtime';
 
 const POLL_MS = 2000;
 
@@ -12,13 +12,18 @@ export type StoredApproval = OutputOf<typeof getApproval>;
 export class DecisionWatch {
   private readonly watchers = new Set<{ id: string; wake: () => void }>();
 
-  constructor(private readonly bus: Bus) {}
+  constructor(
+    private readonly bus: Bus,
+    private readonly drain: Drain,
+  ) {
+    drain.add({ begin: () => this.watchers.forEach(({ wake }) => wake()) });
+  }
 
   wake(ids: string[]): void {
     for (const watcher of this.watchers) if (ids.includes(watcher.id)) watcher.wake();
   }
 
-  /** The approval once it is decided, or as it stands when the time is up. */
+  /** The approval once it is decided, or as it stands when the time is up or the gateway stops. */
   async outcomeOf(
     caller: Caller,
     id: string,
@@ -45,7 +50,7 @@ export class DecisionWatch {
           );
         }
         const remainingMs = deadline - performance.now();
-        if (approval.status !== 'pending' || remainingMs <= 0) return approval;
+        if (approval.status !== 'pending' || remainingMs <= 0 || this.drain.hasBegun) return approval;
         const timer = setTimeout(wake, Math.min(remainingMs, POLL_MS)).unref();
         await woken;
         clearTimeout(timer);

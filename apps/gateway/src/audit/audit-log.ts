@@ -15,15 +15,25 @@ interface Batch {
 @Injectable()
 export class AuditLog {
   private readonly gathering = new InFlight<string, Batch>();
+  private uncommitted = 0;
 
   constructor(private readonly bus: Bus) {}
+
+  get isCommitting(): boolean {
+    return this.uncommitted > 0;
+  }
 
   /** Resolves with the entry's `seq` once it is committed. */
   async append(workspace: string, entry: AuditEntry): Promise<number> {
     let batch = this.gathering.get(workspace);
     if (!batch || batch.entries.length === MAX_BATCH) batch = this.open(workspace);
     const offset = batch.entries.push(entry) - 1;
-    return (await batch.committed) + offset;
+    this.uncommitted++;
+    try {
+      return (await batch.committed) + offset;
+    } finally {
+      this.uncommitted--;
+    }
   }
 
   private open(workspace: string): Batch {

@@ -1,66 +1,95 @@
 import { Injectable } from '@nestjs/common';
-import { type Caller, describeLimit, SluiceError } from '@sluice/contracts';
+import { type Caller, describeLimit, SluiceError, type UsageReport } from '@sluice/contracts';
 import { Settings } from '@sluice/runtime';
+import { Peers } from '../replicas/peers.ts';
+import { isUrgent } from './tallies.ts';
+import { Usage } from './usage.ts';
 
-const WINDOW_SECONDS = 60;
+export type { Usage };
 
-/** One agent's calls: those running, and those of the last minute by the second. */
-export class Usage {
-  running = 0;
-  inWindow = 0;
-  private readonly bySecond = new Uint32Array(WINDOW_SECONDS);
-  private second = 0;
+const STREAM_RETRY_SECONDS = 30;
 
-  advanceTo(second: number): void {
-    for (let next = Math.max(this.second, second - WINDOW_SECONDS) + 1; next <= second; next++) {
-      this.inWindow -= this.bySecond[next % WINDOW_SECONDS]!;
-      this.bySecond[next % WINDOW_SECONDS] = 0;
-    }
-    this.second = second;
-  }
-
-  secondsUntilRoom(): number {
-    let seconds = 1;
-    while (seconds < WINDOW_SECONDS && this.bySecond[(this.second + seconds) % WINDOW_SECONDS] === 0)
-      seconds++;
-    return seconds;
-  }
-
-  begin(): void {
-    this.bySecond[this.second % WINDOW_SECONDS]!++;
-    this.inWindow++;
-    this.running++;
-  }
-
-  end(): void {
-    this.running--;
-  }
-}
-
+/** Holds each agent to its limits over all gateways. It decides from what it has heard, and so never waits. */
 @Injectable()
 export class RateLimiter {
+  /** Takes what cannot wait for the next complete report. */
+  onUrgent: ((report: UsageReport) => void) | undefined;
   private readonly usage = new Map<string, Usage>();
 
-  constructor(private readonly settings: Settings) {}
+  constructor(
+    private readonly settings: Settings,
+    private readonly peers: Peers,
+  ) {}
+
+  get hasRunningCalls(): boolean {
+    return [...this.usage.values()].some(({ running }) => running.here > 0);
+  }
 
   /** Counts a call or throws `rate_limited`. Call `end` on the result when the call is over. */
   admit({ agent, person }: Caller): Usage {
-    const { id } = agent ?? person;
-    let usage = this.usage.get(id);
-    if (!usage) this.usage.set(id, (usage = new Usage()));
-    usage.advanceTo(Math.floor(performance.now() / 1000));
+    const usage = this.usageOf((agent ?? person).id);
+    const { minute, running } = usage;
+    minute.advance();
 
     const { callsPerMinute, callsAtOnce } = this.settings.limits;
-    if (usage.inWindow >= callsPerMinute) {
+    if (minute.total >= callsPerMinute) {
       throw refusal(
         `calls a minute is ${describeLimit('callsPerMinute', callsPerMinute)}`,
-        usage.secondsUntilRoom(),
+        minute.secondsUntilRoom(callsPerMinute),
       );
     }
-    if (usage.running >= callsAtOnce)
+    if (running.total >= callsAtOnce)
       throw refusal(`calls at once is ${describeLimit('callsAtOnce', callsAtOnce)}`, 1);
     usage.begin();
     return usage;
+  }
+
+  /** Counts a stream or throws `rate_limited`. Gives what to call when it has closed. */
+  admitStream({ agent, person }: Caller): () => void {
+    const usage = this.usageOf((agent ?? person).id);
+    const { openStreams } = this.settings.limits;
+    if (usage.streams.total >= openStreams) {
+      const limit = describeLimit('openStreams', openStreams);
+      throw new SluiceError(
+        'rate_limited',
+        `Too many open streams: the limit for one agent is ${limit}. Close a client that is no longer in use.`,
+        { retryAfterSeconds: STREAM_RETRY_SECONDS },
+      );
+    }
+    usage.countStreams(1);
+    return () => usage.countStreams(-1);
+  }
+
+  reportAll(): UsageReport[] {
+    return [...this.usage.values()].flatMap((usage) => {
+      const { isWorthReporting } = usage;
+      const report = usage.report();
+      return isWorthReporting ? report : [];
+    });
+  }
+
+  hear(gateway: string, reports: UsageReport[], isComplete: boolean): void {
+    const byId = new Map(reports.map((report) => [report.id, report]));
+    for (const id of new Set([...byId.keys(), ...(isComplete ? this.usage.keys() : [])]))
+      this.usageOf(id).hear(gateway, byId.get(id));
+  }
+
+  private usageOf(id: string): Usage {
+    let usage = this.usage.get(id);
+    if (!usage) this.usage.set(id, (usage = new Usage(id, (changed) => this.tellIfUrgent(changed))));
+    return usage;
+  }
+
+  private tellIfUrgent(usage: Usage): void {
+    const gateways = this.peers.count + 1;
+    if (gateways === 1) return;
+    const { callsPerMinute, callsAtOnce, openStreams } = this.settings.limits;
+    if (
+      isUrgent(usage.minute, callsPerMinute, gateways) ||
+      isUrgent(usage.running, callsAtOnce, gateways) ||
+      isUrgent(usage.streams, openStreams, gateways)
+    )
+      this.onUrgent?.(usage.report());
   }
 }
 

@@ -13,6 +13,7 @@ import { identifyRequest } from '../monitoring/request-origin.ts';
 import { assertAudience } from '../oauth/audience.ts';
 import { OAuthRoutes } from '../oauth/oauth.routes.ts';
 import { SignInRoutes } from '../sign-ins/sign-in.routes.ts';
+import { HttpDrain } from '../stopping/http-drain.ts';
 import { sendProblem } from './http-errors.ts';
 import { IconRoutes } from './icon.routes.ts';
 import { acceptOnlyJson } from './json-body.ts';
@@ -21,11 +22,13 @@ import { PublicRoutes } from './public.routes.ts';
 import { RestRoutes } from './rest.routes.ts';
 
 const MAX_UPLOAD_MS = 120_000;
-const MAX_DRAIN_MS = 3000;
+/** For answers that are made, and still on their way to a slow client. */
+const MAX_SENDING_MS = 3000;
 
 @Injectable()
 export class HttpServer implements OnModuleDestroy {
   private readonly app: FastifyInstance;
+  private closed: Promise<unknown> | undefined;
 
   constructor(
     private readonly settings: Settings,
@@ -33,6 +36,7 @@ export class HttpServer implements OnModuleDestroy {
     private readonly identities: Identities,
     private readonly lastUses: LastUses,
     private readonly cookies: SessionCookies,
+    drain: HttpDrain,
     publicRoutes: PublicRoutes,
     metricsRoutes: MetricsRoutes,
     restRoutes: RestRoutes,
@@ -57,6 +61,7 @@ export class HttpServer implements OnModuleDestroy {
         `No ${method} route has this path. See ${address.url}/openapi.json`,
       );
     });
+    drain.attach(this.app.server, () => void this.close());
     this.guardEveryRoute();
     for (const routes of [
       publicRoutes,
@@ -79,9 +84,14 @@ export class HttpServer implements OnModuleDestroy {
   }
 
   async onModuleDestroy(): Promise<void> {
-    const cutOff = setTimeout(() => this.app.server.closeAllConnections(), MAX_DRAIN_MS);
-    await this.app.close();
+    const cutOff = setTimeout(() => this.app.server.closeAllConnections(), MAX_SENDING_MS);
+    await this.close();
     clearTimeout(cutOff);
+  }
+
+  private close(): Promise<unknown> {
+    if (this.closed) this.app.server.closeIdleConnections();
+    return (this.closed ??= this.app.close());
   }
 
   private guardEveryRoute(): void {

@@ -1,10 +1,11 @@
 import { Injectable } from '@nestjs/common';
 import { Bus } from '@sluice/bus';
 import { type JsonObject, openApiDocument, pingConnectors, pingLibrary } from '@sluice/contracts';
-import { VERSION } from '@sluice/runtime';
+import { Drain, VERSION } from '@sluice/runtime';
 import type { FastifyInstance } from 'fastify';
 import { Freshness } from '../freshness/freshness.ts';
 import { llmsText } from '../mcp/instructions.ts';
+import { stopping } from '../stopping/stopping.ts';
 import { PublicAddress } from './public-address.ts';
 import { PUBLIC, type Routes } from './route.ts';
 
@@ -19,6 +20,7 @@ export class PublicRoutes implements Routes {
     private readonly address: PublicAddress,
     private readonly freshness: Freshness,
     private readonly bus: Bus,
+    private readonly drain: Drain,
   ) {}
 
   addTo(app: FastifyInstance): void {
@@ -29,6 +31,7 @@ export class PublicRoutes implements Routes {
   }
 
   private async readiness(): Promise<JsonObject> {
+    if (this.drain.hasBegun) throw stopping();
     this.freshness.assertConfirmed();
     await Promise.all(
       [pingConnectors, pingLibrary].map((ping) =>

@@ -21,11 +21,14 @@ import { Tools } from '../calls/tools.ts';
 import { originOf } from '../monitoring/request-origin.ts';
 import { Operations } from '../operations/operations.ts';
 import { PublicOperations } from '../operations/public-operations.ts';
+import { UnderWay } from '../stopping/under-way.ts';
 import type { Routes } from './route.ts';
 
 /** A route for every operation in the contracts, and no other. */
 @Injectable()
 export class RestRoutes implements Routes {
+  readonly underWay: UnderWay<{ cancellation: Cancellation }> = new UnderWay();
+
   constructor(
     private readonly operations: Operations,
     private readonly tools: Tools,
@@ -46,15 +49,22 @@ export class RestRoutes implements Routes {
   }
 
   private async answer(operation: Operation, request: FastifyRequest, reply: FastifyReply): Promise<string> {
-    const output = await this.run(operation, inputOf(operation, request), reply);
-    reply.header('content-type', 'application/json; charset=utf-8').header('cache-control', 'no-store');
-    return stringifyJson(output);
+    const cancellation = new Cancellation();
+    const key = this.underWay.begin({ cancellation });
+    try {
+      const output = await this.run(operation, inputOf(operation, request), reply, cancellation);
+      reply.header('content-type', 'application/json; charset=utf-8').header('cache-control', 'no-store');
+      return stringifyJson(output);
+    } finally {
+      this.underWay.end(key);
+    }
   }
 
   private async run(
     operation: Operation | PublicOperation,
     input: JsonObject,
     reply: FastifyReply,
+    cancellation: Cancellation,
   ): Promise<unknown> {
     const { request } = reply;
     if (isPublic(operation)) {
@@ -63,9 +73,9 @@ export class RestRoutes implements Routes {
       return isBrowser ? this.cookies.set(reply, output as Session) : output;
     }
     if (operation === callTool || operation === waitForApproval)
-      return this.callTool(operation, request, reply, input);
+      return this.callTool(operation, request, reply, input, cancellation);
     if (LIBRARY_TOOLS.has(operation.name))
-      return (await this.callTool(operation, request, reply, input)).structuredContent;
+      return (await this.callTool(operation, request, reply, input, cancellation)).structuredContent;
     const output = await this.operations.invoke(
       request.caller,
       operation,
@@ -82,15 +92,15 @@ export class RestRoutes implements Routes {
     { caller, headers }: FastifyRequest,
     { raw }: FastifyReply,
     input: JsonObject,
+    cancellation: Cancellation,
   ): Promise<JsonObject> {
-    const gone = new Cancellation();
-    raw.on('close', () => raw.writableEnded || gone.abort());
+    raw.on('close', () => raw.writableEnded || cancellation.abort());
     const answer = await this.tools.call(caller, {
       name,
       authorization: headers.authorization ?? this.cookies.authorizationOf(headers),
       arguments: input,
       isRoute: LIBRARY_TOOLS.has(name) || undefined,
-      signal: gone,
+      signal: cancellation,
       origin: originOf(headers),
     });
     if ('result' in answer) return answer.result;

@@ -3,9 +3,9 @@ import { Injectable } from '@nestjs/common';
 import { canAnswer, type JsonObject, type SluiceError } from '@sluice/contracts';
 import { LRUCache } from 'lru-cache';
 import type { Held } from '../approvals/approval-errors.ts';
-import { ChangeNotices } from './change-notices.ts';
 import { askableCapabilitiesAt } from './client-abilities.ts';
 import type { Exchange } from './exchange.ts';
+import { SessionNotices } from './session-notices.ts';
 
 export const APPROVAL_KEY = 'sluice_approval';
 const SESSIONS_REMEMBERED = 10_000;
@@ -20,7 +20,7 @@ export class ApprovalElicitations {
   /** By approval: the session of the older era that was last asked to open it. */
   private readonly sessionsAsked = new LRUCache<string, string>({ max: SESSIONS_REMEMBERED });
 
-  constructor(private readonly notices: ChangeNotices) {}
+  constructor(private readonly notices: SessionNotices) {}
 
   /**
    * Has the client show a held call's link to its person: by a result in the newer era, and by throwing in the
@@ -49,11 +49,7 @@ export class ApprovalElicitations {
       const sessionId = this.sessionsAsked.get(elicitationId);
       if (sessionId === undefined) continue;
       this.sessionsAsked.delete(elicitationId);
-      this.notices.tell(sessionId, {
-        jsonrpc: '2.0',
-        method: 'notifications/elicitation/complete',
-        params: { elicitationId },
-      });
+      this.notices.tell(sessionId, 'notifications/elicitation/complete', { elicitationId });
     }
   }
 }

@@ -7,11 +7,13 @@ import {
   SluiceError,
   type SourceHandle,
 } from '@sluice/contracts';
-import { Cancellation, Settings, sha256 } from '@sluice/runtime';
+import { Cancellation, Drain, sha256 } from '@sluice/runtime';
 import { Identities } from '../callers/identities.ts';
+import { RateLimiter } from '../calls/rate-limiter.ts';
 import { Catalogs } from '../catalog/catalogs.ts';
 import { Freshness } from '../freshness/freshness.ts';
 import { MAX_SUBSCRIPTIONS, ResourceWatcher } from '../resources/resource-watcher.ts';
+import { stopping } from '../stopping/stopping.ts';
 import { OpenStreams } from './open-streams.ts';
 import type { Outlet } from './outlet.ts';
 import type { Visit } from './visit.ts';
@@ -45,10 +47,13 @@ export class ChangeNotices implements OnModuleDestroy {
     private readonly identities: Identities,
     private readonly catalogs: Catalogs,
     private readonly watcher: ResourceWatcher,
+    private readonly drain: Drain,
     freshness: Freshness,
-    settings: Settings,
+    limiter: RateLimiter,
   ) {
-    this.listeners = new OpenStreams(settings.limits.openStreams);
+    this.listeners = new OpenStreams(limiter);
+    // A stream has no end to wait for. Its client opens the next at another gateway.
+    drain.add({ begin: () => [...this.listeners.all].forEach((listener) => this.end(listener)) });
     const reviewSoon = (): void =>
       void (this.settling ??= setTimeout(() => this.reviewAll(false), SETTLE_MS));
     freshness.on('auth', reviewSoon).on('registry', reviewSoon);
@@ -56,7 +61,6 @@ export class ChangeNotices implements OnModuleDestroy {
 
   onModuleDestroy(): void {
     clearInterval(this.keepingAlive);
-    for (const listener of this.listeners.all) this.end(listener);
   }
 
   /** Serves the older era's GET stream, or the newer era's `subscriptions/listen` request. */
@@ -75,6 +79,7 @@ export class ChangeNotices implements OnModuleDestroy {
       seen: await this.digestFor(visit.caller, visit.slug),
       isReady: false,
     };
+    if (this.drain.hasBegun) throw stopping();
     this.listeners.add(listener);
     outlet.onAbandoned(() => this.forget(listener));
     const resourceSubscriptions = isJsonObject(filter)
@@ -94,12 +99,9 @@ export class ChangeNotices implements OnModuleDestroy {
     });
   }
 
-  reaches(sessionId: string): boolean {
-    return !!this.streamOf(sessionId);
-  }
-
-  tell(sessionId: string, notification: JsonObject): void {
-    this.streamOf(sessionId)?.notify(notification);
+  /** The session's newest stream at this gateway. */
+  streamOf(sessionId: string): Pick<Listener, 'visit' | 'outlet'> | undefined {
+    return this.listeners.ofSession(sessionId).at(-1);
   }
 
   /** Tells all who may know of the source or, with `credentialId`, only that caller. */
@@ -115,10 +117,6 @@ export class ChangeNotices implements OnModuleDestroy {
 
   endSession(sessionId: string): void {
     for (const listener of this.listeners.ofSession(sessionId)) this.end(listener);
-  }
-
-  private streamOf(sessionId: string): Outlet | undefined {
-    return this.listeners.ofSession(sessionId).at(-1)?.outlet;
   }
 
   /** Gives the URIs whose sources took the subscription. */

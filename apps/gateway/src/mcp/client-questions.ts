@@ -56,11 +56,12 @@ export class ClientQuestions {
     return reply;
   }
 
-  /** Takes a JSON-RPC response that a client posted. */
-  answer(sessionId: string | undefined, { id, result, error }: JsonObject): void {
+  /** Takes a JSON-RPC response that a client posted. False if it answers no question that was put here. */
+  answer(sessionId: string, { id, result, error }: JsonObject): boolean {
     const question = this.open.get(id);
-    if (question && question.sessionId === sessionId)
-      question.answer(isJsonObject(result) ? result : { error });
+    if (question?.sessionId !== sessionId) return false;
+    question.answer(isJsonObject(result) ? result : { error });
+    return true;
   }
 
   private ask({ visit, outlet, cancellation }: Exchange, request: InputRequest): Promise<JsonObject> {

@@ -1,7 +1,8 @@
 import { type JSONRPCRequest, ProtocolError } from '@modelcontextprotocol/server';
 import { Injectable, type OnModuleDestroy } from '@nestjs/common';
 import type { JsonObject } from '@sluice/contracts';
-import { Cancellation, InFlight } from '@sluice/runtime';
+import { Cancellation } from '@sluice/runtime';
+import { UnderWay } from '../stopping/under-way.ts';
 import { DIALECTS } from './dialect.ts';
 import type { Exchange } from './exchange.ts';
 import { McpMethods } from './mcp-methods.ts';
@@ -13,8 +14,7 @@ const KEEP_ALIVE_MS = 15_000;
 /** The requests being answered. */
 @Injectable()
 export class Exchanges implements OnModuleDestroy {
-  private readonly open = new InFlight<number, Exchange>();
-  private begun = 0;
+  readonly underWay: UnderWay<Exchange> = new UnderWay();
   private readonly keepingAlive = setInterval(() => this.keepAlive(), KEEP_ALIVE_MS);
 
   constructor(private readonly methods: McpMethods) {}
@@ -41,8 +41,7 @@ export class Exchanges implements OnModuleDestroy {
       instructions,
       startedAt: performance.now(),
     };
-    const key = this.begun++;
-    this.open.set(key, exchange);
+    const key = this.underWay.begin(exchange);
     outlet.onAbandoned(() => cancellation.abort());
     let response: JsonObject;
     try {
@@ -56,20 +55,22 @@ export class Exchanges implements OnModuleDestroy {
       const { code, message, data } = error;
       response = { jsonrpc: '2.0', id, error: { code: dialect.encodeErrorCode(code), message, data } };
     } finally {
-      this.open.take(key);
+      this.underWay.end(key);
     }
-    return cancellation.aborted ? undefined : response;
+    return cancellation.aborted && !this.underWay.isCutOff ? undefined : response;
   }
 
-  /** Cancels one request of a session or, without `id`, all of them. */
-  cancel(sessionId: string, id?: unknown): void {
-    for (const { visit, request, cancellation } of this.open.values()) {
-      if (visit.sessionId === sessionId && (id ?? request.id) === request.id) cancellation.abort();
-    }
+  /** Cancels one request of a session or, without `id`, all of them. False if none is being answered here. */
+  cancel(sessionId: string, id?: unknown): boolean {
+    const meant = this.underWay.all.filter(
+      ({ visit, request }) => visit.sessionId === sessionId && (id ?? request.id) === request.id,
+    );
+    for (const { cancellation } of meant) cancellation.abort();
+    return meant.length > 0;
   }
 
   private keepAlive(): void {
     const longAgo = performance.now() - KEEP_ALIVE_MS;
-    for (const { startedAt, outlet } of this.open.values()) if (startedAt < longAgo) outlet.keepAlive();
+    for (const { startedAt, outlet } of this.underWay.all) if (startedAt < longAgo) outlet.keepAlive();
   }
 }

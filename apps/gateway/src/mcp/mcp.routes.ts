@@ -9,11 +9,11 @@ import type { Routes } from '../http/route.ts';
 import { challengeOf } from '../oauth/metadata.ts';
 import { ChangeNotices } from './change-notices.ts';
 import { classifyPost, HEADER_MISMATCH } from './classify-post.ts';
-import { ClientQuestions } from './client-questions.ts';
 import { Exchanges } from './exchanges.ts';
 import { INSTRUCTIONS } from './instructions.ts';
 import { Outlet } from './outlet.ts';
-import { SessionStates } from './session-states.ts';
+import { SessionNews } from './session-news.ts';
+import { SessionSubscriptions } from './session-subscriptions.ts';
 import { Sessions } from './sessions.ts';
 import type { Visit } from './visit.ts';
 
@@ -33,8 +33,8 @@ export class McpRoutes implements Routes {
     private readonly exchanges: Exchanges,
     private readonly notices: ChangeNotices,
     private readonly catalogs: Catalogs,
-    private readonly questions: ClientQuestions,
-    private readonly states: SessionStates,
+    private readonly news: SessionNews,
+    private readonly subscriptions: SessionSubscriptions,
     private readonly address: PublicAddress,
   ) {}
 
@@ -92,13 +92,14 @@ export class McpRoutes implements Routes {
     outlet.answer(responses.filter((response) => !!response));
   }
 
-  private accept({ sessionId }: Visit, messages: JSONRPCMessage[], reply: FastifyReply): void {
+  private async accept({ sessionId }: Visit, messages: JSONRPCMessage[], reply: FastifyReply): Promise<void> {
     for (const message of messages) {
-      if (!('method' in message)) this.questions.answer(sessionId, message);
-      const id =
+      if (!sessionId) break;
+      if (!('method' in message)) await this.news.spread({ kind: 'answered', sessionId, response: message });
+      const requestId =
         'method' in message && message.method === 'notifications/cancelled' && message.params?.requestId;
-      if (sessionId && (typeof id === 'string' || typeof id === 'number'))
-        this.exchanges.cancel(sessionId, id);
+      if (typeof requestId === 'string' || typeof requestId === 'number')
+        await this.news.spread({ kind: 'cancelled', sessionId, requestId });
     }
     void reply.code(202).send();
   }
@@ -109,15 +110,13 @@ export class McpRoutes implements Routes {
     await this.enter(visit);
     await this.notices.listen(visit, new Outlet(reply.raw));
     reply.hijack();
+    this.subscriptions.takeUp(visit, visit.sessionId);
   }
 
-  private endSession(request: FastifyRequest, reply: FastifyReply): void {
+  private async endSession(request: FastifyRequest, reply: FastifyReply): Promise<void> {
     const { sessionId } = this.visitOf(request, 'legacy');
     if (!sessionId) return refuseWithoutSession(request, reply);
-    this.sessions.end(sessionId);
-    this.states.end(sessionId);
-    this.exchanges.cancel(sessionId);
-    this.notices.endSession(sessionId);
+    await this.news.spread({ kind: 'ended', sessionId });
     void reply.send();
   }
 

@@ -1,66 +1,35 @@
 import { Injectable } from '@nestjs/common';
-import {
-  LOG_LEVELS,
-  type JsonObject,
-  type LogLevel,
-  type RelayReply,
-  severityOf,
-  SluiceError,
-} from '@sluice/contracts';
-import { Cancellation } from '@sluice/runtime';
-import { MAX_SUBSCRIPTIONS, ResourceWatcher } from '../resources/resource-watcher.ts';
+import { LOG_LEVELS, type JsonObject, type LogLevel, type RelayReply, severityOf } from '@sluice/contracts';
+import { Peers } from '../replicas/peers.ts';
 import { invalidParams } from './call-of.ts';
-import { ChangeNotices } from './change-notices.ts';
 import type { Exchange } from './exchange.ts';
 import { SessionStates } from './session-states.ts';
-
-const CHECK_PRESENCE_MS = 60_000;
+import { SessionSubscriptions } from './session-subscriptions.ts';
 
 /** The older era's methods that change a session. The newer era says the same in each request. */
 @Injectable()
 export class SessionMethods {
   constructor(
     private readonly states: SessionStates,
-    private readonly watcher: ResourceWatcher,
-    private readonly notices: ChangeNotices,
+    private readonly subscriptions: SessionSubscriptions,
+    private readonly peers: Peers,
   ) {}
 
-  setLevel(exchange: Exchange): JsonObject {
-    const level = exchange.request.params?.level;
-    if (severityOf(level) < 0) throw invalidParams(`a "level", one of ${LOG_LEVELS.join(', ')}`);
-    this.states.of(sessionOf(exchange)).logLevel = level as LogLevel;
+  async setLevel(exchange: Exchange): Promise<JsonObject> {
+    const logLevel = exchange.request.params?.level as LogLevel;
+    if (severityOf(logLevel) < 0) throw invalidParams(`a "level", one of ${LOG_LEVELS.join(', ')}`);
+    const sessionId = sessionOf(exchange);
+    this.states.change(sessionId, { logLevel });
+    await this.peers.share({ kind: 'level_set', sessionId, logLevel });
     return {};
   }
 
-  async subscribe(exchange: Exchange): Promise<RelayReply> {
-    const [sessionId, uri] = [sessionOf(exchange), uriOf(exchange)];
-    const { subscriptions } = this.states.of(sessionId);
-    if (subscriptions.has(uri)) return { result: {} };
-    if (subscriptions.size >= MAX_SUBSCRIPTIONS)
-      throw new SluiceError(
-        'invalid_input',
-        `A session holds at most ${MAX_SUBSCRIPTIONS} subscriptions. End one first.`,
-      );
-    const end = new Cancellation();
-    subscriptions.set(uri, end);
-    // Many clients leave without ending their session. One without a stream has nowhere to get updates.
-    const checking = setInterval(() => this.notices.reaches(sessionId) || end.abort(), CHECK_PRESENCE_MS);
-    end.addEventListener('abort', () => {
-      clearInterval(checking);
-      subscriptions.delete(uri);
-    });
-    const tell = (params: JsonObject): void =>
-      this.notices.tell(sessionId, { jsonrpc: '2.0', method: 'notifications/resources/updated', params });
-    const reply = await this.watcher.watch(exchange.visit, uri, end, tell).catch((error: unknown) => {
-      end.abort();
-      throw error;
-    });
-    if ('error' in reply) end.abort();
-    return reply;
+  subscribe(exchange: Exchange): Promise<RelayReply> {
+    return this.subscriptions.subscribe(exchange.visit, sessionOf(exchange), uriOf(exchange));
   }
 
-  unsubscribe(exchange: Exchange): JsonObject {
-    this.states.find(sessionOf(exchange))?.subscriptions.get(uriOf(exchange))?.abort();
+  async unsubscribe(exchange: Exchange): Promise<JsonObject> {
+    await this.subscriptions.unsubscribe(sessionOf(exchange), uriOf(exchange));
     return {};
   }
 }

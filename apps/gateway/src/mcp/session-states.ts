@@ -1,41 +1,36 @@
-import { Injectable, type OnModuleDestroy } from '@nestjs/common';
-import type { LogLevel } from '@sluice/contracts';
-import type { Cancellation } from '@sluice/runtime';
+import { Injectable } from '@nestjs/common';
+import type { SessionState } from '@sluice/contracts';
 import { LRUCache } from 'lru-cache';
 
 const MAX_SESSIONS = 10_000;
+const MAX_CHARS = 10_000_000;
 
-/** What a client of the older era has asked for in its session. Most ask for nothing, and have no entry. */
-export interface SessionState {
-  logLevel?: LogLevel;
-  subscriptions: Map<string, Cancellation>;
-}
-
+/** Every gateway has a copy. Most sessions ask for nothing, and have no entry. */
 @Injectable()
-export class SessionStates implements OnModuleDestroy {
+export class SessionStates {
   private readonly states = new LRUCache<string, SessionState>({
     max: MAX_SESSIONS,
-    dispose: unsubscribeAll,
+    maxSize: MAX_CHARS,
+    sizeCalculation: ({ uris = [] }) => uris.reduce((sum, { length }) => sum + length, 1),
   });
 
-  onModuleDestroy(): void {
-    this.states.clear();
+  get all(): [string, SessionState][] {
+    return [...this.states.rentries()] as [string, SessionState][];
   }
 
   find(sessionId: string | undefined): SessionState | undefined {
     return sessionId === undefined || this.states.size === 0 ? undefined : this.states.get(sessionId);
   }
 
-  of(sessionId: string): SessionState {
-    if (!this.states.has(sessionId)) this.states.set(sessionId, { subscriptions: new Map() });
-    return this.states.get(sessionId)!;
+  urisOf(sessionId: string): string[] {
+    return this.find(sessionId)?.uris ?? [];
+  }
+
+  change(sessionId: string, change: SessionState): void {
+    this.states.set(sessionId, { ...this.find(sessionId), ...change });
   }
 
   end(sessionId: string): void {
     this.states.delete(sessionId);
   }
-}
-
-function unsubscribeAll({ subscriptions }: SessionState): void {
-  for (const subscription of subscriptions.values()) subscription.abort();
 }

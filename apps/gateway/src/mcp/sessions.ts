@@ -15,6 +15,10 @@ const ENDED_SESSIONS_REMEMBERED = 10_000;
 export class Sessions {
   private readonly ended = new LRUCache<string, true>({ max: ENDED_SESSIONS_REMEMBERED });
 
+  get allEnded(): string[] {
+    return [...this.ended.rkeys()];
+  }
+
   /** The id starts with one digit for what the client declared it can do. */
   open(caller: Caller, capabilities: unknown): string {
     const abilities = abilitiesDigitOf(capabilities);

@@ -3,6 +3,7 @@ import { Injectable } from '@nestjs/common';
 import { type Caller, type JsonObject, type SourceHandle, stringifyJson } from '@sluice/contracts';
 import { LRUCache } from 'lru-cache';
 import { ChangeNotices } from '../mcp/change-notices.ts';
+import { Peers } from '../replicas/peers.ts';
 
 const PATIENCE_MS = 500;
 const MAX_KEPT_CHARS = 20_000_000;
@@ -20,7 +21,10 @@ export class LateLists {
   /** Each lasts until its source answers, and resolves no later than when patience ends. */
   private readonly asking = new Map<string, Promise<JsonObject[] | undefined>>();
 
-  constructor(private readonly notices: ChangeNotices) {}
+  constructor(
+    private readonly notices: ChangeNotices,
+    private readonly peers: Peers,
+  ) {}
 
   /** `address` is the field that tells this list's entries apart. A source that fails has none. */
   async promptly(
@@ -40,7 +44,10 @@ export class LateLists {
           const isNews = isLate && addressesOf(entries) !== addressesOf(this.last.get(key));
           this.asking.delete(key);
           this.last.set(key, entries);
-          if (isNews) this.notices.resourcesChangedAt(source, credentialId).catch(() => {});
+          if (isNews) {
+            this.notices.resourcesChangedAt(source, credentialId).catch(() => {});
+            void this.peers.share({ kind: 'resources_changed', source, credentialId });
+          }
           return entries;
         });
       const impatience = sleep(PATIENCE_MS, null, { ref: false }).then(() => void (isLate = true));

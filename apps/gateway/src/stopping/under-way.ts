@@ -1,0 +1,28 @@
+import { type Cancellation, InFlight } from '@sluice/runtime';
+
+/** Requests that are being answered. */
+export class UnderWay<Request extends { cancellation: Cancellation }> {
+  /** They were cancelled because the gateway stops, so their clients still wait for an answer. */
+  isCutOff = false;
+  private readonly open = new InFlight<number, Request>();
+  private begun = 0;
+
+  get all(): Request[] {
+    return this.open.values();
+  }
+
+  /** Gives the key for `end`. */
+  begin(request: Request): number {
+    this.open.set(this.begun, request);
+    return this.begun++;
+  }
+
+  end(key: number): void {
+    this.open.take(key);
+  }
+
+  cutOff(): void {
+    this.isCutOff = true;
+    for (const { cancellation } of this.all) cancellation.abort();
+  }
+}
