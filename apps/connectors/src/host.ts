@@ -21,7 +21,7 @@ export class Host implements OnApplicationBootstrap {
   ) {
     server.answerAt(this.address);
     server.answerAt(runnerAddressOf(settings.runner));
-    drain.add({ begin: () => this.stopping.abort() });
+    drain.add({ begin: () => this.stopping.abort(), cutOff: () => pool.endAll() });
   }
 
   onApplicationBootstrap(): void {

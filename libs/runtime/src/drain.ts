@@ -19,6 +19,7 @@ export interface Draining {
 /** Lets a service that is asked to stop finish its work first, within a bound. */
 export class Drain {
   hasBegun = false;
+  isCutOff = false;
   private readonly parts: Draining[] = [];
   private beginning = 0;
 
@@ -32,6 +33,7 @@ export class Drain {
     for (const part of this.parts) void this.begin(part);
     if (await this.isIdleWithin(boundMs, hurry)) return;
     log.warn('work that is still under way is cut off');
+    this.isCutOff = true;
     for (const part of this.parts) part.cutOff?.();
     await this.isIdleWithin(CUT_OFF_GRACE_MS);
   }

@@ -14,6 +14,8 @@ const KEEP_ALIVE = { keepAlive: true, timeout: 30_000 };
 
 /** The HTTP side of the bridge. It waits for a gateway that is restarting, wherever that comes back. */
 export class GatewayLink {
+  /** Set while there are signs that Sluice is away. A request then goes out only once Sluice has answered a probe. */
+  isInDoubt = false;
   private readonly agents = { http: new http.Agent(KEEP_ALIVE), https: new https.Agent(KEEP_ALIVE) };
   private target: Target | undefined;
 
@@ -31,20 +33,30 @@ export class GatewayLink {
     ) {
       try {
         this.target ??= findTarget({ ...process.env, SLUICE_TOKEN: this.key });
-        return await this.request(this.target, options, body);
+        if (this.isInDoubt) await this.assertPresent(this.target, options.signal);
+        return await this.request(this.target, this.path, options, body);
       } catch (error) {
         const { code } = error as { code?: string };
         if (code !== 'ECONNREFUSED' && code !== 'service_unavailable') throw error;
         this.target = undefined;
         if (Date.now() < giveUpAt) continue;
-        throw error instanceof SluiceError
-          ? error
-          : new SluiceError('service_unavailable', 'Sluice is not running. Start it with: sluice start');
+        throw error instanceof SluiceError ? error : notRunning();
       }
     }
   }
 
-  private request({ url, token }: Target, options: RequestOptions, body?: string): Promise<IncomingMessage> {
+  /** A proxy's failure does not say whether the request got through, so a call itself could not be sent again. */
+  private async assertPresent(target: Target, signal: AbortSignal | undefined): Promise<void> {
+    const probe = await this.request(target, '/healthz', { signal }).catch(() => undefined);
+    if ((probe?.resume().statusCode ?? 500) >= 500) throw notRunning();
+  }
+
+  private request(
+    { url, token }: Target,
+    path: string,
+    options: RequestOptions,
+    body?: string,
+  ): Promise<IncomingMessage> {
     const scheme = url.startsWith('https:') ? 'https' : 'http';
     const headers = {
       ...(options.headers as OutgoingHttpHeaders),
@@ -54,12 +66,13 @@ export class GatewayLink {
     };
     return new Promise((resolve, reject) => {
       const settings = { ...options, headers, agent: this.agents[scheme] };
-      ({ http, https })[scheme]
-        .request(new URL(this.path, url), settings, resolve)
-        .on('error', reject)
-        .end(body);
+      ({ http, https })[scheme].request(new URL(path, url), settings, resolve).on('error', reject).end(body);
     });
   }
+}
+
+function notRunning(): SluiceError {
+  return new SluiceError('service_unavailable', 'Sluice is not running. Start it with: sluice start');
 }
 
 /** Hands on each JSON-RPC message of a response as the text that it came in. */

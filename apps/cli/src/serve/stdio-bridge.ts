@@ -102,6 +102,7 @@ class StdioBridge {
       try {
         const response = await this.link.open(options, line);
         const isRefused = response.statusCode! >= 400 && response.statusCode! < 500;
+        if (response.statusCode! < 500) this.link.isInDoubt = false;
         // The lists may have changed during the gap.
         if (!isFirst && response.statusCode === 200) {
           print(stringifyJson({ jsonrpc: '2.0', method: 'notifications/tools/list_changed', params: tag }));
@@ -115,6 +116,7 @@ class StdioBridge {
       } catch {
         // Opened again below.
       }
+      if (!signal.aborted) this.link.isInDoubt = true;
       await sleep(REOPEN_PAUSE_MS, null, { signal }).catch(() => {});
     }
   }

@@ -66,10 +66,15 @@ export class ConnectionPool implements OnModuleInit, OnApplicationShutdown {
   }
 
   async onApplicationShutdown(): Promise<void> {
+    this.endAll();
+    await Promise.all([...this.endings.values(), this.facilities.processes.endAll()]);
+  }
+
+  /** For good. The calls under way fail with the cause. */
+  endAll(): void {
     this.isStopping = true;
     clearInterval(this.sweeper);
     for (const id of this.entries.keys()) this.end(id);
-    await Promise.all([...this.endings.values(), this.facilities.processes.endAll()]);
   }
 
   relay(request: RelayRequest, context: CallContext): Promise<RelayReply> {

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { type Caller, endpointOf, type RelayReply, type RelayRequest, SluiceError } from '@sluice/contracts';
-import type { Origin } from '@sluice/runtime';
+import { Drain, type Origin } from '@sluice/runtime';
 import { ApprovalGate, type GiveBack, wasUndelivered } from '../approvals/approval-gate.ts';
 import { AuditLog } from '../audit/audit-log.ts';
 import { AuditTrail } from '../audit/audit-trail.ts';
@@ -13,6 +13,7 @@ import { Libraries } from '../libraries/libraries.ts';
 import type { Named } from '../permissions/coverage.ts';
 import { ResourceLocator } from '../resources/resource-locator.ts';
 import { needsSignIn } from '../sign-ins/needs-sign-in.ts';
+import { asCutOff } from '../stopping/stopping.ts';
 import type { Call } from './call.ts';
 import { RateLimiter, type Usage } from './rate-limiter.ts';
 import { Relays } from './relays.ts';
@@ -43,6 +44,7 @@ export class SourceCalls {
     private readonly address: PublicAddress,
     private readonly locator: ResourceLocator,
     private readonly libraries: Libraries,
+    private readonly drain: Drain,
   ) {}
 
   async call(caller: Caller, kind: Named['kind'], call: Call): Promise<RelayReply> {
@@ -98,6 +100,7 @@ export class SourceCalls {
       reply = await (decided.class === 'read' ? sent : sent.catch(doubtAfterTimeout));
     } catch (error) {
       if (!relayed || wasUndelivered(error)) await giveBack?.();
+      if (this.drain.isCutOff) return await trail.fail(asCutOff(error));
       return await trail.fail(
         found?.source.entry.signIns && wantsAccount(error)
           ? needsSignIn(caller, found.source.entry, this.address.url)

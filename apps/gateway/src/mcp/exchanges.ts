@@ -1,7 +1,7 @@
 import { type JSONRPCRequest, ProtocolError } from '@modelcontextprotocol/server';
 import { Injectable, type OnModuleDestroy } from '@nestjs/common';
 import type { JsonObject } from '@sluice/contracts';
-import { Cancellation } from '@sluice/runtime';
+import { Cancellation, Drain } from '@sluice/runtime';
 import { UnderWay } from '../stopping/under-way.ts';
 import { DIALECTS } from './dialect.ts';
 import type { Exchange } from './exchange.ts';
@@ -17,7 +17,10 @@ export class Exchanges implements OnModuleDestroy {
   readonly underWay: UnderWay<Exchange> = new UnderWay();
   private readonly keepingAlive = setInterval(() => this.keepAlive(), KEEP_ALIVE_MS);
 
-  constructor(private readonly methods: McpMethods) {}
+  constructor(
+    private readonly methods: McpMethods,
+    private readonly drain: Drain,
+  ) {}
 
   onModuleDestroy(): void {
     clearInterval(this.keepingAlive);
@@ -57,7 +60,8 @@ export class Exchanges implements OnModuleDestroy {
     } finally {
       this.underWay.end(key);
     }
-    return cancellation.aborted && !this.underWay.isCutOff ? undefined : response;
+    // A client whose request was cut off by a stop still waits for the answer.
+    return cancellation.aborted && !this.drain.isCutOff ? undefined : response;
   }
 
   /** Cancels one request of a session or, without `id`, all of them. False if none is being answered here. */

@@ -1,6 +1,6 @@
 import type { Server } from 'node:http';
 import { Injectable } from '@nestjs/common';
-import { Drain } from '@sluice/runtime';
+import { type Cancellation, Drain } from '@sluice/runtime';
 import { AuditLog } from '../audit/audit-log.ts';
 import { RateLimiter } from '../calls/rate-limiter.ts';
 import { RestRoutes } from '../http/rest.routes.ts';
@@ -22,8 +22,10 @@ export class HttpDrain {
 
   /** `close` is called again and again once it is time. */
   attach(server: Server, close: () => void): void {
-    const kinds = [this.exchanges.underWay, this.rest.underWay];
-    const underWay = (): object[] => kinds.flatMap(({ all }): object[] => all);
+    const underWay = (): { cancellation: Cancellation }[] => [
+      ...this.exchanges.underWay.all,
+      ...this.rest.underWay.all,
+    ];
     let earlier = new Set<object>();
     this.drain.add({
       begin: () => {
@@ -37,7 +39,7 @@ export class HttpDrain {
       },
       cutOff: () => {
         close();
-        for (const kind of kinds) kind.cutOff();
+        for (const { cancellation } of underWay()) cancellation.abort();
       },
     });
   }

@@ -2,8 +2,6 @@ import { type Cancellation, InFlight } from '@sluice/runtime';
 
 /** Requests that are being answered. */
 export class UnderWay<Request extends { cancellation: Cancellation }> {
-  /** They were cancelled because the gateway stops, so their clients still wait for an answer. */
-  isCutOff = false;
   private readonly open = new InFlight<number, Request>();
   private begun = 0;
 
@@ -19,10 +17,5 @@ export class UnderWay<Request extends { cancellation: Cancellation }> {
 
   end(key: number): void {
     this.open.take(key);
-  }
-
-  cutOff(): void {
-    this.isCutOff = true;
-    for (const { cancellation } of this.all) cancellation.abort();
   }
 }

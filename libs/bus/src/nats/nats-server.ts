@@ -33,7 +33,6 @@ export class NatsServer extends BusServer {
       await Promise.race([left, sleep(MAX_LEAVE_MS, null, { ref: false })]);
     },
     isBusy: () => this.running.size > 0 || this.parcels.unfetched > 0,
-    cutOff: () => this.running.values().forEach(({ cancellation }) => cancellation.abort()),
   };
 
   constructor(
