@@ -1,4 +1,4 @@
-import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
+import { Injectable } from '@nestjs/common';
 import { Bus, BusServer } from '@sluice/bus';
 import { type RelayReply, type RelayRequest, runnerAddressOf, runnerStarted } from '@sluice/contracts';
 import { Cancellation, Drain, newId, Settings } from '@sluice/runtime';
@@ -7,25 +7,22 @@ import { ConnectionPool } from './pool/connection-pool.ts';
 
 /** This replica among the others: where it is found, and what it hands over when it stops. */
 @Injectable()
-export class Host implements OnApplicationBootstrap {
+export class Host {
   /** Unlike the bus's `instance`, it is given up as soon as the replica begins to stop, so its connections move. */
   readonly address: string = newId('host');
   private readonly stopping = new Cancellation();
 
   constructor(
-    private readonly bus: Bus,
-    private readonly settings: Settings,
     private readonly pool: ConnectionPool,
+    bus: Bus,
+    { runner }: Settings,
     server: BusServer,
     drain: Drain,
   ) {
     server.answerAt(this.address);
-    server.answerAt(runnerAddressOf(settings.runner));
+    server.answerAt(runnerAddressOf(runner));
+    server.onceListening.push(() => bus.announce(runnerStarted, { runner }));
     drain.add({ begin: () => this.stopping.abort(), cutOff: () => pool.endAll() });
-  }
-
-  onApplicationBootstrap(): void {
-    this.bus.announce(runnerStarted, { runner: this.settings.runner });
   }
 
   /** A watch has no end to wait for. It ends early, and its gateway renews it at another replica. */

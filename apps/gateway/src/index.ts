@@ -114,7 +114,4 @@ import { SourceTools } from './sources/source-tools.ts';
 })
 class GatewayModule {}
 
-export const start: StartService = messageService(GatewayModule, (app) => {
-  app.get(ReportsController).begin();
-  return app.get(HttpServer).listen();
-});
+export const start: StartService = messageService(GatewayModule, (app) => app.get(HttpServer).listen());

@@ -1,5 +1,5 @@
 import { Controller, type OnModuleDestroy } from '@nestjs/common';
-import { Bus, Hears } from '@sluice/bus';
+import { Bus, BusServer, Hears } from '@sluice/bus';
 import { gatewayReport, type PayloadOf, type UsageReport } from '@sluice/contracts';
 import { RateLimiter } from '../calls/rate-limiter.ts';
 import { Peers } from './peers.ts';
@@ -17,11 +17,12 @@ export class ReportsController implements OnModuleDestroy {
     private readonly bus: Bus,
     private readonly peers: Peers,
     private readonly limiter: RateLimiter,
-  ) {}
+    server: BusServer,
+  ) {
+    if (bus.hasReplicas) server.onceListening.push(() => this.begin());
+  }
 
-  /** Call it once the gateway listens on the bus, since the others answer at once. */
-  begin(): void {
-    if (!this.bus.hasReplicas) return;
+  private begin(): void {
     const reportAll = (): void => this.send('complete', this.limiter.reportAll());
     this.limiter.onUrgent = (usage) => this.send('partial', [usage]);
     this.peers.on('joined', reportAll).on('left', (instance) => this.limiter.hear(instance, [], true));
