@@ -109,8 +109,9 @@ inChromium((sluice, open) => {
     await press(button(page, 'Add a grant'));
     await typeInto(grant(2).getByLabel('Path prefix'), '../');
     await confirm(page, 'Save');
-    await page.getByRole('alert').getByText('without . or ..').waitFor();
-    await typeInto(grant(2).getByLabel('Path prefix'), ' public/guides ');
+    await grant(2).getByText('without . or ..').waitFor();
+    await page.keyboard.press('ControlOrMeta+A');
+    await page.keyboard.type(' public/guides ');
     await expectAccessible(page, 'agent-grants');
     await confirm(page, 'Save');
 

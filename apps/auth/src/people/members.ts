@@ -129,7 +129,7 @@ async function stepDown(manager: EntityManager, name: string, membership: Member
   if (!(await manager.existsBy(MembershipRow, { workspace, role: 'admin', personId: Not(personId) }))) {
     throw new SluiceError(
       'last_admin',
-      `${name} is the last admin of "${workspace}". First run: sluice person role NAME admin`,
+      `${name} is the last admin of "${workspace}". First make someone else one: sluice person role NAME admin`,
     );
   }
   await manager.delete(LinkRow, { purpose: 'invite', workspace, issuerId: personId });

@@ -3,12 +3,10 @@ import { type AgentView, listAgents } from '@sluice/contracts';
 import { Bot } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
-import { useList } from '../api/hooks.ts';
 import { describeGrants } from '../grants/describe-grants.ts';
 import { useIsAdmin } from '../shell/workspace.ts';
 import { counted } from '../text/wording.ts';
-import { Listed } from '../ui/listed.tsx';
-import { useNameSearch } from '../ui/name-search.tsx';
+import { SearchedList } from '../ui/searched-list.tsx';
 import { Row } from '../ui/rows.tsx';
 import { Empty } from '../ui/states.tsx';
 import { LastUse } from './last-use.tsx';
@@ -16,9 +14,6 @@ import { agentPath } from './paths.ts';
 import { Owned } from './owned.tsx';
 
 export function AgentList(): ReactNode {
-  const { search, field, noMatch } = useNameSearch(
-    useIsAdmin() ? 'Search by agent or owner' : 'Search by agent',
-  );
   const empty = (
     <Empty icon={Bot} title="No agent yet">
       <Anchor component={Link} href="/agents/set-up" inherit underline="always">
@@ -28,12 +23,13 @@ export function AgentList(): ReactNode {
     </Empty>
   );
   return (
-    <>
-      {field}
-      <Listed list={useList(listAgents, { search })} empty={noMatch ?? empty}>
-        {(agent) => <AgentRow key={agent.name} {...agent} />}
-      </Listed>
-    </>
+    <SearchedList
+      operation={listAgents}
+      label={useIsAdmin() ? 'Search by agent or owner' : 'Search by name'}
+      empty={empty}
+    >
+      {(agent) => <AgentRow key={agent.name} {...agent} />}
+    </SearchedList>
   );
 }
 

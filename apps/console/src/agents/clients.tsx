@@ -8,7 +8,7 @@ import { Exact } from '../text/exact.tsx';
 import { When } from '../text/when.tsx';
 import { RemoveButton } from '../ui/dialog-button.tsx';
 import { Listed } from '../ui/listed.tsx';
-import { useNameSearch } from '../ui/name-search.tsx';
+import { SearchedList } from '../ui/searched-list.tsx';
 import { NoRows } from '../ui/panel.tsx';
 import { Row } from '../ui/rows.tsx';
 import { Empty } from '../ui/states.tsx';
@@ -16,7 +16,6 @@ import { AgentLink, Terms } from './credential-parts.tsx';
 import { LastUse } from './last-use.tsx';
 
 export function AllClients(): ReactNode {
-  const { search, field, noMatch } = useNameSearch('Search by client or agent');
   const empty = (
     <Empty icon={Plug} title="No client is connected">
       Clients that sign in through the browser appear here.{' '}
@@ -27,12 +26,9 @@ export function AllClients(): ReactNode {
     </Empty>
   );
   return (
-    <>
-      {field}
-      <Listed list={useList(listClients, { search })} empty={noMatch ?? empty}>
-        {(connected) => <ClientRow key={connected.id} connected={connected} namesAgent />}
-      </Listed>
-    </>
+    <SearchedList operation={listClients} label="Search by client or agent" empty={empty}>
+      {(connected) => <ClientRow key={connected.id} connected={connected} namesAgent />}
+    </SearchedList>
   );
 }
 

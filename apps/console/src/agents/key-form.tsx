@@ -1,4 +1,4 @@
-import { Button, Checkbox, NativeSelect, Stack, TextInput } from '@mantine/core';
+import { Button, Checkbox, NativeSelect, TextInput } from '@mantine/core';
 import { useInputState } from '@mantine/hooks';
 import {
   AgentName,
@@ -64,58 +64,56 @@ export function KeyForm({ agent, sources, action, onSubmit }: KeyFormProps): Rea
   };
   return (
     <Form onSubmit={submit}>
-      <Panel>
-        <Stack maw="36rem">
-          {agent ? (
-            <Checkbox
-              label="Give this key less than the agent's grants"
-              checked={setsAccess}
-              onChange={setSetsAccess}
-            />
-          ) : (
-            <TextInput
-              label="Name"
-              description="Approvals and the audit log show it."
-              placeholder="release-notes"
-              required
-              withAsterisk={false}
-              autoFocus
-              autoComplete="off"
-              autoCapitalize="none"
-              error={tried && faults.name}
-              value={typedName}
-              onChange={setName}
-            />
-          )}
-          {setsAccess && (
-            <>
-              <RoleField role={role} onChange={setRole} />
-              <SourceChoice offered={sources} only={null} chosen={slugs} onChange={setSlugs} />
-              <ToolsField
-                source={slugs?.length === 1 ? slugs[0] : undefined}
-                tools={tools}
-                onChange={setTools}
-              />
-              {takesPath && <PathField path={path} isShared={slugs?.length !== 1} onChange={setPath} />}
-            </>
-          )}
-          <ProfileField value={typedProfile} error={tried && faults.profile} onChange={setProfile} />
-          <NativeSelect
-            label="The key expires"
-            data={LIFETIMES}
-            value={days}
-            onChange={({ target }) => setDays(target.value)}
+      <Panel width="40rem">
+        {agent ? (
+          <Checkbox
+            label="Give this key less than the agent's grants"
+            checked={setsAccess}
+            onChange={setSetsAccess}
           />
-          <Failure error={action.error} />
-          <Button
-            type="submit"
-            w="fit-content"
-            loading={action.isPending}
-            disabled={setsAccess && slugs?.length === 0}
-          >
-            {agent ? 'Make the key' : 'Make the agent and its key'}
-          </Button>
-        </Stack>
+        ) : (
+          <TextInput
+            label="Name"
+            description="Approvals and the audit log show it."
+            placeholder="release-notes"
+            required
+            withAsterisk={false}
+            autoFocus
+            autoComplete="off"
+            autoCapitalize="none"
+            error={tried && faults.name}
+            value={typedName}
+            onChange={setName}
+          />
+        )}
+        {setsAccess && (
+          <>
+            <RoleField role={role} onChange={setRole} />
+            <SourceChoice offered={sources} only={null} chosen={slugs} onChange={setSlugs} />
+            <ToolsField
+              source={slugs?.length === 1 ? slugs[0] : undefined}
+              tools={tools}
+              onChange={setTools}
+            />
+            {takesPath && <PathField path={path} isShared={slugs?.length !== 1} onChange={setPath} />}
+          </>
+        )}
+        <ProfileField value={typedProfile} error={tried && faults.profile} onChange={setProfile} />
+        <NativeSelect
+          label="The key expires"
+          data={LIFETIMES}
+          value={days}
+          onChange={({ target }) => setDays(target.value)}
+        />
+        <Failure error={action.error} />
+        <Button
+          type="submit"
+          w="fit-content"
+          loading={action.isPending}
+          disabled={setsAccess && slugs?.length === 0}
+        >
+          {agent ? 'Make the key' : 'Make the agent and its key'}
+        </Button>
       </Panel>
     </Form>
   );

@@ -6,7 +6,7 @@ import { useList } from '../api/hooks.ts';
 import { When } from '../text/when.tsx';
 import { RemoveButton } from '../ui/dialog-button.tsx';
 import { Listed } from '../ui/listed.tsx';
-import { useNameSearch } from '../ui/name-search.tsx';
+import { SearchedList } from '../ui/searched-list.tsx';
 import { NoRows } from '../ui/panel.tsx';
 import { Row } from '../ui/rows.tsx';
 import { Empty } from '../ui/states.tsx';
@@ -14,7 +14,6 @@ import { AgentLink, Terms } from './credential-parts.tsx';
 import { LastUse } from './last-use.tsx';
 
 export function AllKeys(): ReactNode {
-  const { search, field, noMatch } = useNameSearch('Search by agent, or paste a key', withoutSecret);
   const empty = (
     <Empty icon={KeyRound} title="No key yet">
       A key lets a script, a server or a client without a browser act as an agent. Choose New agent to get
@@ -22,12 +21,14 @@ export function AllKeys(): ReactNode {
     </Empty>
   );
   return (
-    <>
-      {field}
-      <Listed list={useList(listKeys, { search })} empty={noMatch ?? empty}>
-        {(key) => <KeyRow key={key.id} apiKey={key} namesAgent />}
-      </Listed>
-    </>
+    <SearchedList
+      operation={listKeys}
+      label="Search by agent, or paste a key"
+      rewrite={withoutSecret}
+      empty={empty}
+    >
+      {(key) => <KeyRow key={key.id} apiKey={key} namesAgent />}
+    </SearchedList>
   );
 }
 

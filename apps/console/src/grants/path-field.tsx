@@ -1,6 +1,7 @@
 import { TextInput } from '@mantine/core';
-import type { SourceView } from '@sluice/contracts';
-import type { ReactNode } from 'react';
+import { PathPrefix, type SourceView } from '@sluice/contracts';
+import { type ReactNode, useState } from 'react';
+import { faultIn } from '../ui/fault-in.ts';
 
 /** Whether a path prefix could cover any of these sources. No slugs stands for all. */
 export function hasPaths(sources: SourceView[], slugs: string[] | undefined): boolean {
@@ -15,8 +16,14 @@ interface PathFieldProps {
 }
 
 export function PathField({ path, isShared, onChange }: PathFieldProps): ReactNode {
+  const [tried, setTried] = useState(false);
+  const fault = faultIn(PathPrefix.optional(), path.trim() || undefined);
   return (
     <TextInput
+      // The browser then holds back whichever form this is in, and brings the focus here.
+      ref={(input) => input?.setCustomValidity(fault ?? '')}
+      onInvalid={() => setTried(true)}
+      error={tried && fault}
       label="Path prefix"
       placeholder="All paths"
       description={

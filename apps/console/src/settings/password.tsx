@@ -1,4 +1,4 @@
-import { Button, Stack } from '@mantine/core';
+import { Button } from '@mantine/core';
 import { useInputState } from '@mantine/hooks';
 import { changePassword, MIN_PASSWORD_LENGTH, NewPassword, showPasswordState } from '@sluice/contracts';
 import { LogIn } from 'lucide-react';
@@ -52,30 +52,28 @@ function PasswordForm(): ReactNode {
   }
   return (
     <Form onSubmit={() => (fault ? setTried(true) : change.mutate({ currentPassword, password }))}>
-      <Panel>
-        <Stack maw="24rem">
-          {/* Tells a password manager whose password this is. */}
-          <input hidden readOnly autoComplete="username" value={name} />
-          <SecretField
-            label="Current password"
-            autoComplete="current-password"
-            required
-            value={currentPassword}
-            onChange={setCurrent}
-          />
-          <SecretField
-            label="New password"
-            description={`At least ${MIN_PASSWORD_LENGTH} characters.`}
-            required
-            error={tried && fault}
-            value={password}
-            onChange={setPassword}
-          />
-          <Failure error={change.error} />
-          <Button type="submit" w="fit-content" loading={change.isPending}>
-            Change password
-          </Button>
-        </Stack>
+      <Panel width="28rem">
+        {/* Tells a password manager whose password this is. */}
+        <input hidden readOnly autoComplete="username" value={name} />
+        <SecretField
+          label="Current password"
+          autoComplete="current-password"
+          required
+          value={currentPassword}
+          onChange={setCurrent}
+        />
+        <SecretField
+          label="New password"
+          description={`At least ${MIN_PASSWORD_LENGTH} characters.`}
+          required
+          error={tried && fault}
+          value={password}
+          onChange={setPassword}
+        />
+        <Failure error={change.error} />
+        <Button type="submit" w="fit-content" loading={change.isPending}>
+          Change password
+        </Button>
       </Panel>
     </Form>
   );

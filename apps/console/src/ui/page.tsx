@@ -64,7 +64,7 @@ export function Section({ title, lead, aside, children }: SectionProps): ReactNo
   return (
     <Stack component="section" aria-labelledby={id} gap="xs" mt={4}>
       <div>
-        <Group justify="space-between">
+        <Group justify="space-between" mb={aside && lead ? 4 : 0}>
           <Title order={2} id={id}>
             {title}
           </Title>

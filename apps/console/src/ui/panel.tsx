@@ -2,9 +2,9 @@ import { Paper, Stack, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
 
 /** A box around a form or a few lines. */
-export function Panel({ children }: { children: ReactNode }): ReactNode {
+export function Panel({ width, children }: { width?: string; children: ReactNode }): ReactNode {
   return (
-    <Paper p="md">
+    <Paper p="md" maw={width}>
       <Stack>{children}</Stack>
     </Paper>
   );

@@ -5,7 +5,7 @@ import { PageRequest, pageSchema, SearchedPage } from '../core/paging.ts';
 import { ProfileName } from '../sign-ins/profile.operations.ts';
 import { MemberRole, Role, WorkspaceView } from './caller.ts';
 
-const PathPrefix = z
+export const PathPrefix = z
   .string()
   .max(1000)
   .regex(/[^/]/, 'Name at least one segment, or leave the prefix out')

@@ -14,14 +14,13 @@ import { useMe } from '../../people/session.ts';
 import { When } from '../../text/when.tsx';
 import { DialogButton, RemoveButton } from '../../ui/dialog-button.tsx';
 import { Listed } from '../../ui/listed.tsx';
-import { useNameSearch } from '../../ui/name-search.tsx';
+import { SearchedList } from '../../ui/searched-list.tsx';
 import { Section } from '../../ui/page.tsx';
 import { NoRows } from '../../ui/panel.tsx';
 import { Row } from '../../ui/rows.tsx';
 import { AddDialog, InviteDialog } from './join-dialogs.tsx';
 
 export function People(): ReactNode {
-  const { search, field, noMatch } = useNameSearch('Search by name');
   const controls = (
     <Group gap="xs">
       <DialogButton label="Add by name" size="xs">
@@ -39,10 +38,9 @@ export function People(): ReactNode {
         lead="A member runs their own agents. An admin also manages sources and people."
         aside={controls}
       >
-        {field}
-        <Listed list={useList(listMembers, { search })} empty={noMatch}>
+        <SearchedList operation={listMembers} label="Search by name" empty={null}>
           {(member) => <MemberRow key={member.name} {...member} />}
-        </Listed>
+        </SearchedList>
       </Section>
       <Section
         title="Open invitations"
