@@ -74,8 +74,9 @@ function StandingApprovals(): ReactNode {
             detail={<Terms {...approval} />}
             end={
               <Button
+                size="xs"
                 variant="default"
-                px="xs"
+                flex="none"
                 aria-label={`Withdraw ${approval.tool} from ${approval.agent}`}
                 loading={withdraw.isPending && withdraw.variables.id === approval.id}
                 onClick={() => withdraw.mutate({ id: approval.id })}
