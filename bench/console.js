@@ -6,7 +6,7 @@ import { median, onNewInstalls } from './measure.js';
 import { dropIn, TOOLS_EACH } from './sources.js';
 import { httpSource } from './targets.js';
 
-const FULL_SIZE = { sources: 200, records: 1_000_000, toolsOfLargest: 2000 };
+const FULL_SIZE = { sources: 200, agents: 1000, records: 1_000_000, toolsOfLargest: 2000 };
 
 /** Each page, with what it shows once it can be used. */
 const PAGES = {
@@ -105,6 +105,8 @@ export async function measureConsole(targets, { rounds }, share) {
   const [each, largest] = [await httpSource(TOOLS_EACH), await httpSource(FULL_SIZE.toolsOfLargest * share)];
   const rows = await onNewInstalls(targets, 1, largest, async (server) => {
     await dropIn(server, each.mcp, FULL_SIZE.sources * share);
+    for (let index = 0; index < FULL_SIZE.agents * share; index++)
+      await server.api('keys', { agent: `worker-${index}` });
     fillLog(server.home, FULL_SIZE.records * share);
     await digestLog(server);
     return timePages(browser, server, rounds);

@@ -13,6 +13,7 @@ import { button, heading, HTML, inChromium } from '../harness/browser.ts';
 import {
   Actor,
   askingTools,
+  connect,
   eventually,
   invite,
   localSource,
@@ -21,7 +22,7 @@ import {
 } from '../harness/index.ts';
 import { press, typeInto } from '../harness/keyboard.ts';
 import { OAuthClient } from '../harness/oauth-client.ts';
-import { expectEachState } from './list-states.ts';
+import { confirm, expectEachState, rowOf } from './lists.ts';
 import { OWNER, signIn } from './sign-in.ts';
 
 const WITH_CLIPBOARD = { permissions: ['clipboard-read', 'clipboard-write'] };
@@ -39,9 +40,6 @@ inChromium((sluice, open) => {
   }, 120_000);
 
   const openAgents = async (path = '', options) => signIn(await open(`/w/default/agents${path}`, options));
-  const rowOf = (page, text) => page.getByRole('listitem').filter({ hasText: text });
-  const confirm = (page, verb) =>
-    press(page.getByRole('dialog').getByRole('button', { name: verb, exact: true }));
   const copied = async (page, what) => {
     await press(button(page, `Copy ${what}`));
     await button(page, `Copied ${what}`).waitFor();
@@ -191,7 +189,7 @@ inChromium((sluice, open) => {
       ],
     });
     const client = await OAuthClient.register(sluice, { client_name: 'Claude Code' });
-    await client.connect(admin, {}, { agent: 'assistant' });
+    const connection = await client.connect(admin, {}, { agent: 'assistant' });
     const page = await openAgents('/clients');
     await rowOf(page, 'Claude Code as assistant').waitFor();
     await expectAccessible(page, 'agents-clients');
@@ -210,7 +208,11 @@ inChromium((sluice, open) => {
     await rowOf(page, `…${idle.token.slice(-4)}`)
       .getByText('Never used')
       .waitFor();
-    await rowOf(page, 'Claude Code').waitFor();
+    await rowOf(page, 'Claude Code').getByText('Never used').waitFor();
+    await (await connect(connection)).close();
+    await rowOf(page, 'Claude Code')
+      .getByText(/^Used /)
+      .waitFor();
     await page.getByText(HTML).waitFor();
     await expectAccessible(page, 'agent');
     await press(button(page, 'Remove agent'));

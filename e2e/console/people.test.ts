@@ -9,6 +9,7 @@ import {
 import { expectAccessible } from '../harness/accessibility.ts';
 import { button, enter, heading, inChromium } from '../harness/browser.ts';
 import { invite, PASSWORD, printedSetupLink, signInAs } from '../harness/people.ts';
+import { expectEachState } from './lists.ts';
 import { OWNER, signIn } from './sign-in.ts';
 
 const MEMBER = { name: 'invited-member', password: 'another long password' };
@@ -108,6 +109,13 @@ inChromium((sluice, open) => {
     await page.goto('/w/default/approvals');
     await heading(page, 'No such workspace').waitFor();
   });
+
+  test('approvals and reviews say when they are loading, have failed or are empty', async () => {
+    const page = await signIn(await open('/'));
+    await expectEachState(page, '/w/default/approvals', '/approvals', 'No call is waiting');
+    await expectEachState(page, '/w/default/approvals', '/standing-approvals', 'None.');
+    await expectEachState(page, '/w/default/review', '/reviews', 'Nothing to review');
+  }, 120_000);
 
   test('while Sluice does not answer a page says so, and then recovers by itself', async () => {
     const page = await signIn(await open('/w/default/review'));

@@ -28,7 +28,7 @@ import {
 } from '../harness/index.ts';
 import { press, typeInto } from '../harness/keyboard.ts';
 import { ssoProvider } from '../harness/sso-provider.ts';
-import { expectEachState } from './list-states.ts';
+import { confirm, expectEachState, rowOf } from './lists.ts';
 import { OWNER, signIn } from './sign-in.ts';
 
 inChromium((sluice, open) => {
@@ -40,9 +40,6 @@ inChromium((sluice, open) => {
   }, 120_000);
 
   const openSettings = async (part, person) => signIn(await open(`/w/default/settings/${part}`), person);
-  const rowOf = (page, text) => page.getByRole('listitem').filter({ hasText: text });
-  const confirm = (page, verb) =>
-    press(page.getByRole('dialog').getByRole('button', { name: verb, exact: true }));
   const shownLink = (page) => page.getByRole('dialog').getByRole('code').innerText();
   const lookUp = (link) => visitor(sluice).run(lookUpLink, { token: tokenOf(link) });
 
