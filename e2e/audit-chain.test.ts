@@ -1,6 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { beforeAll, expect, test } from '@jest/globals';
-import { createWorkspace, listAudit, setAuditRetention, verifyAudit } from '@sluice/contracts';
+import {
+  createWorkspace,
+  listAudit,
+  setAuditRetention,
+  summarizeAudit,
+  verifyAudit,
+} from '@sluice/contracts';
 import { inBothModes, localSource, lockAuditLog, runSql } from './harness/index.ts';
 
 const TOOLS = [{ name: 'echo' }, { name: 'write', annotations: {} }];
@@ -110,6 +116,20 @@ inBothModes((sluice) => {
     expect(
       JSON.parse(await sluice.succeed('audit list --agent first --outcome refused --since 1h --json')),
     ).toHaveLength(1);
+  });
+
+  test('a summary counts each call once, and no act of a person', async () => {
+    const agent = await sluice.owner.agent('counted', { role: 'operator' });
+    for (const name of ['tool__echo', 'tool__write']) await agent.call(name);
+    await expect(agent.call('tool__missing')).rejects.toThrow();
+    const { total, steps, sources } = await sluice.owner.run(summarizeAudit, { agent: 'counted' });
+    expect(total).toMatchObject({ calls: 3, errors: 0, refused: 1, medianMs: expect.any(Number) });
+    expect(steps.map(({ calls }) => calls)).toEqual([...Array(23).fill(0), 3]);
+    expect(sources).toMatchObject([
+      { name: 'tool', calls: 2 },
+      { name: null, calls: 1, medianMs: null },
+    ]);
+    expect((await sluice.owner.run(summarizeAudit, { tool: 'create_key' })).total.calls).toBe(0);
   });
 
   test('a name that looks like a formula or an escape stays text in a CSV export', async () => {

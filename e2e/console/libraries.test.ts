@@ -242,6 +242,27 @@ inChromium((sluice, open) => {
     expect(await writing.count()).toBe(0);
   });
 
+  test("a member's change asks first, and their reading leaves no record", async () => {
+    await invite(admin, 'explorer');
+    const page = await visit('edit/kept.md', {}, { name: 'explorer', password: PASSWORD });
+    await field(page).fill('By a member\n');
+    await button(page, 'Save').click();
+    await page.getByText('This change waits for approval').waitFor();
+    expect(await read('/kept.md')).toBe('Precious\n');
+    await expectAccessible(page, 'library-held');
+    await button(page, 'Allow once').click();
+    await page.getByText('Edited by explorer').waitFor();
+    expect(await read('/kept.md')).toBe('By a member\n');
+    const records = (await admin.audit()).filter(
+      ({ person, source }) => person === 'explorer' && source === library,
+    );
+    expect(records.map(({ tool, outcome }) => `${tool} ${outcome}`)).toEqual([
+      'write_file held',
+      'approve_call ok',
+      'write_file ok',
+    ]);
+  });
+
   test('several libraries are listed, and a missing file says so', async () => {
     await admin.run(addSource, { slug: 'handbook', config: { type: 'library', name: 'Handbook' } });
     const page = await visit('files/nothing.md');

@@ -26,7 +26,9 @@ export default function ActivityRoutes(): ReactNode {
     <Page
       title="Activity"
       lead="Every call, refusal, approval, sign-in and change in this workspace."
-      aside={<ExportButton filters={filters.chosen} />}
+      aside={
+        <ExportButton filters={path.startsWith('/activity/keeping') ? { period: 'all' } : filters.chosen} />
+      }
     >
       <Tabs label="Activity" tabs={TABS} keepsQuery />
       <Switch>

@@ -7,6 +7,7 @@ import { hasCode } from '../api/client.ts';
 import { useAction } from '../api/hooks.ts';
 import { download } from '../ui/download.ts';
 import { Empty, Failure, Loaded } from '../ui/states.tsx';
+import { ChangeFailure } from './change-failure.tsx';
 import { DraftNote } from './editing/draft-note.tsx';
 import { Document } from './markdown/document.tsx';
 import { MoreMenu } from './more-menu.tsx';
@@ -90,7 +91,8 @@ function File({
       }
       controls={controls}
     >
-      <Failure error={error ?? restore.error} />
+      <Failure error={error} />
+      <ChangeFailure of={restore} />
       <DraftNote path={path} />
       {isDeleted && (
         <Alert color="gray" icon={<Trash2 />}>

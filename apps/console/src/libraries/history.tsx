@@ -6,14 +6,15 @@ import { useLocation } from 'wouter';
 import { useList, useSteps } from '../api/hooks.ts';
 import { Exact } from '../text/exact.tsx';
 import { Listed } from '../ui/listed.tsx';
-import { Failure, Loaded } from '../ui/states.tsx';
+import { Loaded } from '../ui/states.tsx';
+import { ChangeFailure } from './change-failure.tsx';
 import classes from './libraries.module.css';
 import { LineDiff } from './line-diff.tsx';
 import { Document } from './markdown/document.tsx';
 import { Pane, Provenance } from './pane.tsx';
 import { useLibrary } from './places.ts';
-import { useTexts } from './versions.ts';
 import { Switcher } from './switcher.tsx';
+import { useTexts } from './versions.ts';
 
 export function History({ path }: { path: string }): ReactNode {
   const { library } = useLibrary();
@@ -113,7 +114,7 @@ function Change({ path, entry, latest, previous }: VersionProps): ReactNode {
           </Button>
         )}
       </Switcher>
-      <Failure error={restore.error} />
+      <ChangeFailure of={restore} />
       <Loaded query={texts}>
         {([after, before = '']) =>
           shows === 'Changes' ? (

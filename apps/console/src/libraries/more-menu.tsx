@@ -6,6 +6,7 @@ import { useLocation } from 'wouter';
 import { useSteps } from '../api/hooks.ts';
 import { Exact } from '../text/exact.tsx';
 import { Confirm } from '../ui/confirm.tsx';
+import { ChangeFailure } from './change-failure.tsx';
 import { meantPath, PathField } from './path-field.tsx';
 import { folderOf, useLibrary } from './places.ts';
 
@@ -66,18 +67,28 @@ export function MoreMenu({ path, ifVersion, isFixed, children }: MoreMenuProps):
         title={`Move this ${noun}`}
         verb="Move it"
         opened={asks === 'move'}
-        action={move}
+        action={{ isPending: move.isPending, error: null }}
         onConfirm={() => move.mutate(meantPath(typed, isFile))}
         onClose={close}
       >
-        <PathField label="New path" isFile={isFile} value={typed} onChange={setTyped} />
+        <PathField
+          label="New path"
+          isFile={isFile}
+          readOnly={move.isPending}
+          value={typed}
+          onChange={(text) => {
+            setTyped(text);
+            move.reset();
+          }}
+        />
+        <ChangeFailure of={move} />
       </Confirm>
       <Confirm
         title={`Delete this ${noun}?`}
         verb="Delete it"
         color="red"
         opened={asks === 'delete'}
-        action={remove}
+        action={{ isPending: remove.isPending, error: null }}
         onConfirm={() => remove.mutate()}
         onClose={close}
       >
@@ -85,6 +96,7 @@ export function MoreMenu({ path, ifVersion, isFixed, children }: MoreMenuProps):
           {!isFile && 'Every file under '}
           <Exact>{path}</Exact> goes to the trash, from where it can be restored.
         </Text>
+        <ChangeFailure of={remove} />
       </Confirm>
     </>
   );

@@ -70,7 +70,7 @@ function Crumbs({ path }: { path: string }): ReactNode {
 const CHANGES: Record<FileVersion['change'], string> = {
   create: 'Created',
   write: 'Edited',
-  append: 'Added to',
+  append: 'Appended',
   move: 'Moved',
   delete: 'Deleted',
   restore: 'Restored',

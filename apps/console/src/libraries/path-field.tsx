@@ -12,11 +12,12 @@ interface PathFieldProps {
   label: string;
   isFile: boolean;
   value: string;
+  readOnly?: boolean;
   onChange: (typed: string) => void;
 }
 
 /** Its form is not sent while the path is one that no library can hold. */
-export function PathField({ label, isFile, value, onChange }: PathFieldProps): ReactNode {
+export function PathField({ label, isFile, value, readOnly, onChange }: PathFieldProps): ReactNode {
   const field = useRef<HTMLInputElement>(null);
   const fault = (isFile ? FilePath : FolderPath).safeParse(meantPath(value, isFile)).error?.issues[0]!
     .message;
@@ -30,6 +31,7 @@ export function PathField({ label, isFile, value, onChange }: PathFieldProps): R
       data-autofocus
       autoCapitalize="off"
       spellCheck={false}
+      readOnly={readOnly}
       value={value}
       onChange={({ target }) => onChange(target.value)}
     />

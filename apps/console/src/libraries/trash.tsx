@@ -8,7 +8,8 @@ import { Exact } from '../text/exact.tsx';
 import { Confirm } from '../ui/confirm.tsx';
 import { Listed } from '../ui/listed.tsx';
 import { Row } from '../ui/rows.tsx';
-import { Empty, Failure } from '../ui/states.tsx';
+import { Empty } from '../ui/states.tsx';
+import { ChangeFailure } from './change-failure.tsx';
 import classes from './libraries.module.css';
 import { Pane, Provenance } from './pane.tsx';
 import { useLibrary } from './places.ts';
@@ -75,7 +76,7 @@ export function Trash({ path }: { path: string }): ReactNode {
         )
       }
     >
-      <Failure error={restore.error} />
+      <ChangeFailure of={restore} />
       <Listed list={files} empty={empty}>
         {(entry) => entry.type === 'file' && rowOf(entry)}
       </Listed>

@@ -72,6 +72,7 @@ export class SourceCalls {
     let usage: Usage | undefined;
     let giveBack: GiveBack | undefined;
     let relayed = false;
+    let onlyLooks = false;
     let reply: RelayReply;
     try {
       usage = this.limiter.admit(caller);
@@ -94,6 +95,7 @@ export class SourceCalls {
       if (giveBack && call.signal?.aborted)
         throw new SluiceError('cancelled', 'The call was cancelled before it ran.');
       relayed = true;
+      onlyLooks = !caller.agent && !!decided.library && decided.class === 'read';
       const sent = decided.library
         ? this.libraries.call(caller, decided, trail.watch.origin)
         : this.relay(caller, KINDS[kind].method, call, decided, trail.watch.origin);
@@ -110,7 +112,9 @@ export class SourceCalls {
       usage?.end();
     }
     if (call.slug === undefined && 'result' in reply) this.locator.noteLinks(caller, source!, reply.result);
-    await trail.finish('error' in reply || reply.result.isError === true ? 'error' : 'ok');
+    // A person who browses a library leaves no record, as on any other of the console's pages.
+    if (onlyLooks) trail.watch.end('ok', null);
+    else await trail.finish('error' in reply || reply.result.isError === true ? 'error' : 'ok');
     return reply;
   }
 

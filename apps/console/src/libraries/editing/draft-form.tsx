@@ -7,7 +7,7 @@ import { useSteps } from '../../api/hooks.ts';
 import { Confirm } from '../../ui/confirm.tsx';
 import { Form } from '../../ui/form.tsx';
 import { ActionBar } from '../../ui/page.tsx';
-import { Failure } from '../../ui/states.tsx';
+import { ChangeFailure } from '../change-failure.tsx';
 import classes from '../libraries.module.css';
 import { Document } from '../markdown/document.tsx';
 import { meantPath, PathField } from '../path-field.tsx';
@@ -17,7 +17,7 @@ import { Conflict, Obstacle } from './conflict.tsx';
 import { type Base, type Draft, useDrafts } from './drafts.ts';
 import { fieldTextOf } from './field-text.ts';
 import { CLASH_MARK, merge } from './merge.ts';
-import { save } from './save.ts';
+import { save, type Saving } from './save.ts';
 
 const AT_ONCE = { isPending: false, error: null };
 
@@ -36,13 +36,15 @@ export function DraftForm({ place, start }: { place: string; start: Draft }): Re
   const change = (changes: Partial<Draft>): void => {
     const next = { ...draft, ...changes };
     setDraft(next);
+    // Allowing a held save would now leave this change out.
+    if (saving.isError) saving.reset();
     drafts.keep(place, changes.base || next.text !== original ? next : undefined);
   };
   const leave = (path: string): void => {
     drafts.keep(place, undefined);
     navigate(hrefOf('files', path), { replace: true });
   };
-  const saving = useSteps(async (client, given: Draft) => {
+  const saving = useSteps(async (client, given: Draft): Promise<Saving> => {
     const result = await save(client, library, given);
     // By now the person may have gone to another page, or come back and typed on.
     if (result.outcome === 'saved' && field.current) leave(result.path);
@@ -74,7 +76,6 @@ export function DraftForm({ place, start }: { place: string; start: Draft }): Re
     <>
       <Form onSubmit={submit}>
         <Stack gap="sm">
-          <Failure error={saving.error} />
           {result?.outcome === 'changed' ? (
             <Conflict
               original={original}
@@ -92,7 +93,13 @@ export function DraftForm({ place, start }: { place: string; start: Draft }): Re
             </Alert>
           )}
           {isNew && (
-            <PathField label="Path" isFile value={draft.path} onChange={(path) => change({ path })} />
+            <PathField
+              label="Path"
+              isFile
+              readOnly={saving.isPending}
+              value={draft.path}
+              onChange={(path) => change({ path })}
+            />
           )}
           <Switcher label="Mode" choices={['Write', 'Preview']} value={mode} onChange={setMode} />
           {mode === 'Preview' && <Document path={meantPath(draft.path, true)} text={draft.text} />}
@@ -109,6 +116,7 @@ export function DraftForm({ place, start }: { place: string; start: Draft }): Re
             onKeyDown={saveOnKey}
           />
           <ActionBar>
+            <ChangeFailure of={saving} />
             <Group gap="xs">
               <Button type="submit" loading={saving.isPending}>
                 Save

@@ -1,4 +1,4 @@
-import { Image } from 'lucide-react';
+import { Image, Square, SquareCheck } from 'lucide-react';
 import MarkdownIt, { type Token } from 'markdown-it';
 import { createElement, type CSSProperties, type ReactNode } from 'react';
 import { MarkdownLink } from './markdown-link.tsx';
@@ -63,7 +63,8 @@ class Builder {
         const task = startsItem && TASK.test(token.content) && TASK.exec(first!.content);
         if (task) {
           first!.content = first!.content.slice(task[0].length);
-          this.add(<input key={key} type="checkbox" disabled checked={task[1] !== ' '} aria-label="Done" />);
+          const [Box, state] = task[1] === ' ' ? [Square, 'To do'] : [SquareCheck, 'Done'];
+          this.add(<Box key={key} size={16} role="img" aria-label={state} data-task />);
         }
         return void this.build(token.children!);
       }
