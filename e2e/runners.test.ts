@@ -46,7 +46,7 @@ asTeam((sluice) => {
     new Set(source.seen('tools/call').map(({ headers }) => headers['mcp-session-id']));
 
   async function startConnectors(env) {
-    const program = sluice.team.spawn('connectors', [], env);
+    const program = sluice.spawnServer([], env, 'connectors');
     await eventually(() => expect(program.stdout).toContain('is running'), 60_000);
     return program;
   }
