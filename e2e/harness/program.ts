@@ -16,7 +16,7 @@ export function projectFile(path: string): string {
   return fileURLToPath(new URL(`../../${path}`, import.meta.url));
 }
 
-/** One run of the built `sluice` command. Of this process's variables it gets only PATH. */
+/** One run of the built `sluice` command, perhaps through a `launcher` that executes it. Of this process's variables it gets only PATH. */
 export class Program {
   readonly child: ChildProcess;
   stdout = '';
@@ -24,10 +24,11 @@ export class Program {
   private readonly exited: Promise<unknown>;
   private readonly closed: Promise<unknown>;
 
-  constructor(args: string[], env: Variables) {
+  constructor(args: string[], env: Variables, launcher: string[] = []) {
     const command = projectFile('dist/sluice.js');
     if (!existsSync(command)) throw new Error('Sluice is not built. Run: npm run build');
-    this.child = spawn(process.execPath, [command, ...args], {
+    const [program, ...words] = [...launcher, process.execPath, command, ...args];
+    this.child = spawn(program!, words, {
       env: { PATH: process.env.PATH, ...env },
       stdio: ['ignore', 'pipe', 'pipe'],
     });

@@ -15,6 +15,7 @@ import { addLibraryCommands } from './libraries/library.commands.ts';
 import { addInvitationCommands } from './people/invitation.commands.ts';
 import { addLoginCommands } from './people/login.commands.ts';
 import { addPersonCommands } from './people/person.commands.ts';
+import { addSetupCommand } from './people/setup.command.ts';
 import { addSsoCommands } from './people/sso.commands.ts';
 import { addExplainCommand } from './permissions/explain.command.ts';
 import { addPermissionCommands } from './permissions/permission.commands.ts';
@@ -47,6 +48,7 @@ export function createProgram(): Command {
     .configureOutput({ outputError: () => {} })
     .exitOverride();
   addStartCommand(program);
+  addSetupCommand(program);
   addProvisionCommand(program);
   addMcpCommands(program);
   addApiCommands(program);

@@ -10,6 +10,7 @@ import type {
   Secrets,
 } from '@sluice/contracts';
 import type { ProcessGroups } from '@sluice/processes';
+import type { OsUser } from '@sluice/runtime';
 import type { SourceFailure } from './failures/source-failure.ts';
 
 export interface CallContext extends BusContext<Notice> {
@@ -22,6 +23,7 @@ export interface Facilities {
   limits: Limits;
   processes: ProcessGroups;
   localDisabled: boolean;
+  localUser?: OsUser;
   runner: string;
   /** This replica's address, where there can be others. */
   instance?: string;

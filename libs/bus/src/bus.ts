@@ -37,6 +37,10 @@ export abstract class Bus extends ClientProxy {
     super();
   }
 
+  get isConnected(): boolean {
+    return true;
+  }
+
   /** Rejects with the handler's `SluiceError`, with `timeout`, or with `NoResponders` if nobody got it. */
   request<Input, Output, Update>(
     message: Message<Input, Output, Update>,

@@ -3,6 +3,8 @@ import type { EntityManager, EntitySchema, MigrationInterface } from 'typeorm';
 /** The tables that one service owns. Each one's name begins with `name` and an underscore. */
 export interface Schema {
   name: string;
+  /** That service, unless the schema is named after it. */
+  service?: string;
   entities: ((new () => object) | EntitySchema)[];
   migrations: (new () => MigrationInterface)[];
   /** On SQLite, a commit does not wait for the disk. It survives a crash of Sluice, and a power cut a moment later. */

@@ -12,6 +12,11 @@ export interface Address {
   publicUrl?: string;
 }
 
+export interface OsUser {
+  uid: number;
+  gid: number;
+}
+
 /** What the operator chose. Each service reads only its own part. */
 export class Settings {
   readonly home: string;
@@ -31,6 +36,8 @@ export class Settings {
   readonly runner: string;
   /** No source may start a local process. */
   readonly localDisabled: boolean;
+  /** Whom local processes run as, if not Sluice's own user. */
+  readonly localUser: OsUser | undefined;
   readonly logLevel: string;
   /** Opens `/metrics` for all workspaces. */
   readonly metricsToken: string | undefined;
@@ -54,6 +61,7 @@ export class Settings {
     this.metricsToken = env.SLUICE_METRICS_TOKEN || undefined;
     this.exportsTraces = !!(env.OTEL_EXPORTER_OTLP_ENDPOINT || env.OTEL_EXPORTER_OTLP_TRACES_ENDPOINT);
     this.runner = readRunner(env.SLUICE_RUNNER || DEFAULT_RUNNER);
+    this.localUser = env.SLUICE_LOCAL_USER ? readUser(env.SLUICE_LOCAL_USER) : undefined;
     this.localDisabled = isOff('SLUICE_LOCAL_PROCESSES', env);
   }
 }
@@ -88,6 +96,15 @@ function readRunner(name: string): string {
   throw new SluiceError(
     'invalid_setting',
     `SLUICE_RUNNER takes up to 64 lower-case letters, digits and hyphens, not "${name}".`,
+  );
+}
+
+function readUser(text: string): OsUser {
+  const [, uid, gid] = /^([1-9]\d{0,8}):([1-9]\d{0,8})$/.exec(text) ?? [];
+  if (uid && gid) return { uid: Number(uid), gid: Number(gid) };
+  throw new SluiceError(
+    'invalid_setting',
+    `SLUICE_LOCAL_USER must be a user id and a group id above 0, such as 1001:1001, not "${text}".`,
   );
 }
 

@@ -75,6 +75,13 @@ export class Postgres {
     return (await client.query<Row>(sql, parameters).finally(() => client.end())).rows;
   }
 
+  /** Runs a statement a line as the superuser, for which the server must stop a moment. */
+  async administer(sql: string): Promise<void> {
+    await this.stop();
+    await run('postgres', ['--single', '-F', '-c', 'exit_on_error=on', '-D', this.folder, 'sluice'], sql);
+    await this.start();
+  }
+
   private get isRunning(): boolean {
     return this.server?.exitCode === null && this.server.signalCode === null;
   }

@@ -22,8 +22,8 @@ import { print, printList } from '../output/print.ts';
 import { safeLine } from '../output/safe-text.ts';
 import { count, done, localTime } from '../output/style.ts';
 import { allItems, connect } from '../server/connection.ts';
+import { homeServerUrl } from '../server/home-server.ts';
 import { createHostLink } from '../server/host-link.ts';
-import { readServerFile } from '../start/server-file.ts';
 import { describeLink, type TermFlags, termsOf, withTermOptions } from './terms.ts';
 
 export function addPersonCommands(program: Command): void {
@@ -99,22 +99,12 @@ async function reset(
 ): Promise<void> {
   if (!fromHost && !name) throw new SluiceError('invalid_input', "Give the person's name, or --from-host.");
   const made = await (fromHost
-    ? resetFromHost(name)
+    ? createHostLink(homeFolder(process.env), homeServerUrl(process.env), { name })
     : (await connect(command)).client.call(createPasswordReset, { person: name! }));
   print(command, made, () => [
     done(safeLine(`This link sets the password of ${made.person}:`)),
     ...describeLink(made),
   ]);
-}
-
-function resetFromHost(name: string | undefined): ReturnType<typeof createHostLink> {
-  const home = homeFolder(process.env);
-  const running = readServerFile(home);
-  if (running) return createHostLink(home, running.url, { name });
-  throw new SluiceError(
-    'service_unavailable',
-    `Sluice is not running from ${home}. Start it with: sluice start`,
-  );
 }
 
 function printMember(command: Command, member: MemberView): void {

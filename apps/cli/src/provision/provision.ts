@@ -1,10 +1,8 @@
 import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { natsUsers } from '@sluice/bus';
-import { type ServiceName, SluiceError } from '@sluice/contracts';
+import { hasDatabase, SERVICES, SluiceError } from '@sluice/contracts';
 import { DATABASE_URL_FILE, NATS_PASSWORD_FILE, newSecret } from '@sluice/runtime';
-
-const WITH_TABLES: ServiceName[] = ['vault', 'library', 'auth', 'registry'];
 
 const NATS_CONFIG = `# Yours to edit. Only users.conf is written again.
 authorization {
@@ -41,19 +39,16 @@ function provisionNats(folder: string): string {
   return config;
 }
 
-/** Each role owns the schema of its own name, which PostgreSQL searches first, and can see into no other. */
+/** Each role owns the tables that it makes, and may neither read nor change another's. */
 function provisionPostgres(folder: string, host: string): string {
-  keep(join(folder, 'postgres', 'superuser.password'), newSecret());
-  const statements = WITH_TABLES.flatMap((service) => {
-    const url = keep(
-      join(folder, service, DATABASE_URL_FILE),
-      `postgres://sluice_${service}:${newSecret()}@${host}/sluice`,
-    );
+  const urlOf = (role: string, password: string): string => `postgres://${role}:${password}@${host}/sluice`;
+  const superuser = keep(join(folder, 'postgres', 'superuser.password'), newSecret());
+  keep(join(folder, 'postgres', DATABASE_URL_FILE), urlOf('postgres', encodeURIComponent(superuser)));
+  const statements = SERVICES.filter(hasDatabase).flatMap((service) => {
+    const role = `sluice_${service}`;
+    const url = keep(join(folder, service, DATABASE_URL_FILE), urlOf(role, newSecret()));
     const password = decodeURIComponent(new URL(url).password).replaceAll("'", "''");
-    return [
-      `CREATE ROLE sluice_${service} LOGIN PASSWORD '${password}';`,
-      `CREATE SCHEMA AUTHORIZATION sluice_${service};`,
-    ];
+    return [`CREATE ROLE ${role} LOGIN PASSWORD '${password}';`, `GRANT CREATE ON SCHEMA public TO ${role};`];
   });
   const script = join(folder, 'postgres', 'roles.sql');
   write(script, statements.join('\n'));

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { DEFAULT_WORKSPACE, type SluiceClient, whoami } from '@sluice/contracts';
 import { homeFolder, ownerTokenFile } from '@sluice/runtime';
 import type { Command } from 'commander';
-import { readServerFile } from '../start/server-file.ts';
+import { findHomeServer } from './home-server.ts';
 import { readLogin } from './login-file.ts';
 import { clientAt, send } from './send.ts';
 import { SigningClient } from './signing-client.ts';
@@ -16,10 +16,10 @@ export interface Connection {
 
 export function findTarget(env: NodeJS.ProcessEnv): Target {
   const home = homeFolder(env);
-  const running = readServerFile(home);
+  const running = findHomeServer(env);
   const readToken = (): string => readFileSync(ownerTokenFile(home), 'utf8').trim();
   const login = readLogin(home);
-  const own = running && { url: running.url, readToken };
+  const own = running && { ...running, readToken };
   return chooseTarget(env, home, own, login);
 }
 

@@ -5,6 +5,8 @@ import type { Login } from './login-file.ts';
 /** The server that runs from the CLI's own home. */
 export interface OwnServer {
   url: string;
+  /** False if it runs from another home. */
+  isLocal?: boolean;
   readToken(): string;
 }
 
@@ -28,7 +30,7 @@ export function chooseTarget(
     return { url: login.url, token: token ?? login.token, isLocal: isLoopback(new URL(login.url).hostname) };
   }
   if (own && (!url || namesServer(url, own))) {
-    return { url: own.url, token: token ?? own.readToken(), isLocal: true };
+    return { url: own.url, token: token ?? own.readToken(), isLocal: own.isLocal ?? true };
   }
   if (!url) {
     throw new SluiceError(

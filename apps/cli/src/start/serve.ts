@@ -62,7 +62,10 @@ function setupLink(home: string, url: string): Promise<string | undefined> {
   );
 }
 
-async function start({ service, split }: StartOptions, settings: Settings): Promise<RunningService> {
+async function start(
+  { service, split, healthPort }: StartOptions,
+  settings: Settings,
+): Promise<RunningService> {
   assertNoUnfinishedRestore(settings.home);
   if (service) {
     const natsUrl = process.env.NATS_URL;
@@ -74,8 +77,13 @@ async function start({ service, split }: StartOptions, settings: Settings): Prom
       password: settings.credentials?.natsPassword,
       caFile: process.env.NATS_CA_FILE || undefined,
     };
-    return (await import('./services.ts')).startOnNats(service, nats, settings);
+    return (await import('./services.ts')).startOnNats(service, nats, settings, healthPort);
   }
+  if (healthPort !== undefined)
+    throw new SluiceError(
+      'invalid_setting',
+      '--health-port is for --service. The gateway has /healthz on --port.',
+    );
   await checkAddress(settings.address);
   prepareHome(settings.home);
   lockHome(settings.home);

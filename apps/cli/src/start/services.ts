@@ -7,6 +7,7 @@ import {
 } from '@sluice/bus';
 import { SERVICES, type ServiceName } from '@sluice/contracts';
 import type { CancelSignal, Settings } from '@sluice/runtime';
+import { serveHealth } from './health-server.ts';
 
 const APPS: Record<ServiceName, () => Promise<{ start: StartService }>> = {
   vault: () => import('@sluice/vault'),
@@ -43,6 +44,7 @@ export async function startOnNats(
   name: ServiceName,
   nats: NatsAccess,
   settings: Settings,
+  healthPort?: number,
 ): Promise<RunningService> {
   const ends = await new NatsTransport(nats).join(name);
   const { start } = await APPS[name]();
@@ -50,8 +52,12 @@ export async function startOnNats(
     await ends.client.close();
     throw error;
   });
-  return {
-    url: service.url,
-    stop: (hurry) => service.stop(hurry).then(() => ends.client.close() as Promise<void>),
-  };
+  const stop = (hurry?: CancelSignal): Promise<void> => service.stop(hurry).then(() => ends.client.close() as Promise<void>);
+  if (healthPort !== undefined) {
+    await serveHealth(ends.client, settings.address.host, healthPort).catch(async (error: unknown) => {
+      await stop();
+      throw error;
+    });
+  }
+  return { url: service.url, stop };
 }

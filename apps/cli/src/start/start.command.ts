@@ -7,6 +7,7 @@ export interface StartOptions {
   publicUrl?: string;
   split?: boolean;
   service?: ServiceName;
+  healthPort?: number;
   json?: boolean;
 }
 
@@ -23,6 +24,7 @@ export function addStartCommand(program: Command): void {
         .choices(SERVICES)
         .conflicts('split'),
     )
+    .option('--health-port <port>', 'with --service, answer /healthz there while NATS does', parsePort)
     .action(async (_options: unknown, command: Command) => {
       const { serve } = await import('./serve.ts');
       await serve(command.optsWithGlobals<StartOptions>());

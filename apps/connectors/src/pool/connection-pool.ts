@@ -41,7 +41,7 @@ export class ConnectionPool implements OnModuleInit, OnApplicationShutdown {
 
   constructor(
     private readonly bus: Bus,
-    { home, dataFolder, rootKeyFile, credentials, limits, localDisabled, runner }: Settings,
+    { home, dataFolder, rootKeyFile, credentials, limits, localDisabled, localUser, runner }: Settings,
   ) {
     const ownPaths = [home, dataFolder, rootKeyFile, credentials?.folder].filter(
       (path) => path !== undefined,
@@ -50,6 +50,7 @@ export class ConnectionPool implements OnModuleInit, OnApplicationShutdown {
       limits,
       ownPaths,
       localDisabled,
+      localUser,
       runner,
       instance: bus.hasReplicas ? bus.instance : undefined,
       processes: new ProcessGroups(join(home, 'run', 'sources')),

@@ -15,6 +15,7 @@ import { createAudit } from './create-audit.migration.ts';
 // A database of its own: every call waits for a commit here, and must not wait for a disk flush or a large listing.
 export const auditSchema: Schema = {
   name: 'audit',
+  service: 'registry',
   entities: [AuditRow, AuditHeadRow, AuditBaseRow, AuditDigestRow],
   migrations: [createAudit],
   skipDiskFlush: true,

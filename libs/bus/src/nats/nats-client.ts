@@ -40,6 +40,10 @@ export class NatsClient extends Bus {
     super(wire.self);
   }
 
+  override get isConnected(): boolean {
+    return this.wire.isUp;
+  }
+
   async connect(): Promise<void> {
     this.wire.subscribe(`${inboxOf(this.self, '*')}${this.instance}.*`, (message) => this.receive(message));
     this.wire.onRefused = (subject): void => {

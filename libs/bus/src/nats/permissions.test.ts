@@ -35,8 +35,8 @@ const TABLE = [
   ]),
   ['elsewhere', false, []],
 ];
-const SUBJECTS = [...new Set(TABLE.map(([subject]) => subject))].sort();
-const subjectsWhere = (holds) => [...new Set(TABLE.filter(holds).map(([subject]) => subject))].sort();
+const subjectsWhere = (holds) => new Set(TABLE.filter(holds).map(([subject]) => subject));
+const SUBJECTS = subjectsWhere(() => true);
 
 test('the declarations hold every operation, and no two of them share a subject', () => {
   expect(messages).toEqual(expect.arrayContaining([...OPERATIONS, relay]));
@@ -70,7 +70,7 @@ describeWithNats('the permissions, on a real broker', () => {
     await from.flush();
     await to.flush();
     await Promise.all([from.close(), to.close()]);
-    return [...heard].sort();
+    return heard;
   }
 
   beforeAll(async () => {
@@ -79,7 +79,7 @@ describeWithNats('the permissions, on a real broker', () => {
   });
   afterAll(cleanUp);
 
-  test.each(SERVICES)(
+  test.each([...SERVICES])(
     '%s publishes what the contracts give it, and nothing in another name',
     async (service) => {
       expect(await passing(service, 'unbound', ['>'])).toEqual(
@@ -88,27 +88,30 @@ describeWithNats('the permissions, on a real broker', () => {
     },
   );
 
-  test.each(SERVICES)('%s hears what is meant for it and no more, however it subscribes', async (service) => {
-    const meant = subjectsWhere(([, , listeners]) => listeners.includes(service));
-    const wildcards = [
-      '>',
-      '*.>',
-      '*.*.*.*',
-      'sluice.>',
-      'sluice.events.>',
-      'sluice.*.*.*',
-      '_INBOX.>',
-      `_INBOX.*.${service}.>`,
-    ];
-    for (const queue of [undefined, 'vault'])
-      expect(await passing('unbound', service, [...SUBJECTS, ...wildcards], queue)).toEqual(meant);
-  });
+  test.each([...SERVICES])(
+    '%s hears what is meant for it and no more, however it subscribes',
+    async (service) => {
+      const meant = subjectsWhere(([, , listeners]) => listeners.includes(service));
+      const wildcards = [
+        '>',
+        '*.>',
+        '*.*.*.*',
+        'sluice.>',
+        'sluice.events.>',
+        'sluice.*.*.*',
+        '_INBOX.>',
+        `_INBOX.*.${service}.>`,
+      ];
+      for (const queue of [undefined, 'vault'])
+        expect(await passing('unbound', service, [...SUBJECTS, ...wildcards], queue)).toEqual(meant);
+    },
+  );
 
   test('the gateway opens no secret, and only auth opens a sign-in', async () => {
     const opened = {};
     for (const service of SERVICES) {
       const subjects = await passing(service, 'vault', ['sluice.vault.>']);
-      for (const subject of subjects.filter((each) => each.includes('.open_')))
+      for (const subject of [...subjects].filter((each) => each.includes('.open_')))
         (opened[subject.split('.')[2]] ??= []).push(service);
     }
     expect(opened).toEqual({ open_secrets: ['auth', 'connectors'], open_owned_secret: ['auth'] });

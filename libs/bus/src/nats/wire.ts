@@ -68,7 +68,7 @@ export class Wire {
     // A refusal comes here too, and `watch` logs it.
     return this.connection.subscribe(subject, {
       queue,
-      callback: (error, message) => void (error || receive(message)),
+      callback: (error, message) => (error ? undefined : receive(message)),
     });
   }
 

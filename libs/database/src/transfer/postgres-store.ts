@@ -64,6 +64,7 @@ export class PostgresStore implements Store {
       for (const table of ours) await client.query(`ALTER TABLE ${quoted(table)} SET SCHEMA ${aside}`);
       for (const table of staged)
         await client.query(`ALTER TABLE ${STAGE}.${quoted(table)} SET SCHEMA ${quoted(rows[0]!.live)}`);
+      for (const schema of this.schemas) await handToRole(client, schema, staged);
       await client.query(`DROP SCHEMA ${STAGE}; COMMIT`);
       return ours.length > 0 ? `the schema ${aside} of ${this.label}` : undefined;
     });
@@ -127,6 +128,20 @@ class PostgresSnapshot implements Snapshot {
   close(): Promise<void> {
     return this.client.end();
   }
+}
+
+/** Where `sluice provision` has given a service a role of its own in this database, its tables must be that role's. */
+async function handToRole(
+  client: pg.Client,
+  { name, service = name }: Schema,
+  tables: string[],
+): Promise<void> {
+  const role = `sluice_${service}`;
+  const sql = `SELECT 1 FROM pg_roles
+    WHERE rolname = $1 AND pg_has_role(oid, 'MEMBER') AND has_schema_privilege(oid, current_schema(), 'CREATE')`;
+  if ((await client.query(sql, [role])).rows.length === 0) return;
+  for (const table of tables.filter((each) => each.startsWith(`${name}_`)))
+    await client.query(`ALTER TABLE ${quoted(table)} OWNER TO ${role}`);
 }
 
 /** Null stands for the schema that the services use. */

@@ -1,5 +1,5 @@
 import { existsSync, mkdirSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { move } from '@sluice/runtime';
 import Sqlite from 'better-sqlite3';
@@ -51,10 +51,14 @@ export class SqliteStore implements Store {
   }
 
   private moveAll(from: string, to: string): boolean {
-    const names = this.schemas.flatMap(({ name }) => ENDINGS.map((ending) => name + ending));
-    const present = names.filter((name) => existsSync(join(from, name)));
-    if (present.length > 0) mkdirSync(to, { recursive: true, mode: 0o700 });
-    for (const name of present) move(join(from, name), join(to, name));
+    const present = this.schemas
+      .flatMap((schema) => ENDINGS.map((ending) => ({ schema, ending })))
+      .filter(({ schema, ending }) => existsSync(fileOf(from, schema, ending)));
+    for (const { schema, ending } of present) {
+      const target = fileOf(to, schema, ending);
+      mkdirSync(dirname(target), { recursive: true, mode: 0o700 });
+      move(fileOf(from, schema, ending), target);
+    }
     return present.length > 0;
   }
 }
@@ -114,8 +118,10 @@ class SqliteSnapshot implements Snapshot {
   }
 }
 
-function fileOf(folder: string, { name }: Schema): string {
-  return join(folder, `${name}.sqlite`);
+/** Services that have a home each are copied from a folder that holds those homes, under the services' names. */
+function fileOf(folder: string, { name, service = name }: Schema, ending: string = '.sqlite'): string {
+  const home = join(folder, service);
+  return join(existsSync(home) ? join(home, 'data') : folder, name + ending);
 }
 
 /** Every connection to a file with a write-ahead log holds a shared lock, even while it is idle. */

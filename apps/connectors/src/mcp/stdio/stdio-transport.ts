@@ -9,6 +9,7 @@ import { LineSplitter } from '../../framing/line-splitter.ts';
 import { Pace } from '../../framing/pace.ts';
 import { responseIdIn } from '../envelope.ts';
 import { type PendingRequest, SourceTransport } from '../source-transport.ts';
+import { asUser } from './as-user.ts';
 import { diagnoseExit, diagnoseSpawn, NOT_READING } from './diagnose-process.ts';
 import { environmentOf } from './environment.ts';
 import { StderrTail } from './stderr-tail.ts';
@@ -36,10 +37,16 @@ export class StdioTransport extends SourceTransport {
   async start(): Promise<void> {
     const { mcp, secrets } = this;
     if (this.closing) throw new Error('The transport was closed before it started.');
+    const { processes, localUser } = this.facilities;
     const args = mcp.args.map((arg) => fillSecrets(arg, secrets));
     try {
-      const options = { cwd: mcp.cwd, env: environmentOf(mcp, secrets), stdio: 'pipe' } as const;
-      this.child = this.facilities.processes.spawn(mcp.command, args, options);
+      const asked = { command: mcp.command, args, env: environmentOf(mcp, secrets) };
+      const launch = localUser ? asUser(localUser, asked) : asked;
+      this.child = processes.spawn(launch.command, launch.args, {
+        cwd: mcp.cwd,
+        env: launch.env,
+        stdio: 'pipe',
+      });
       await once(this.child, 'spawn');
     } catch (error) {
       throw new SourceFailure(diagnoseSpawn((error as NodeJS.ErrnoException).code, mcp));
