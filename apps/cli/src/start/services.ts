@@ -52,7 +52,8 @@ export async function startOnNats(
     await ends.client.close();
     throw error;
   });
-  const stop = (hurry?: CancelSignal): Promise<void> => service.stop(hurry).then(() => ends.client.close() as Promise<void>);
+  const stop = (hurry?: CancelSignal): Promise<void> =>
+    service.stop(hurry).then(() => ends.client.close() as Promise<void>);
   if (healthPort !== undefined) {
     await serveHealth(ends.client, settings.address.host, healthPort).catch(async (error: unknown) => {
       await stop();
