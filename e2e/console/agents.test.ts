@@ -22,7 +22,8 @@ import {
 } from '../harness/index.ts';
 import { press, typeInto } from '../harness/keyboard.ts';
 import { OAuthClient } from '../harness/oauth-client.ts';
-import { confirm, expectEachState, rowOf } from './lists.ts';
+import { confirm, rowOf } from './controls.ts';
+import { expectEachState } from './list-states.ts';
 import { OWNER, signIn } from './sign-in.ts';
 
 const WITH_CLIPBOARD = { permissions: ['clipboard-read', 'clipboard-write'] };
@@ -209,7 +210,7 @@ inChromium((sluice, open) => {
       .getByText('Never used')
       .waitFor();
     await rowOf(page, 'Claude Code').getByText('Never used').waitFor();
-    await (await connect(connection)).close();
+    await connect(connection);
     await rowOf(page, 'Claude Code')
       .getByText(/^Used /)
       .waitFor();

@@ -9,7 +9,7 @@ import {
 import { expectAccessible } from '../harness/accessibility.ts';
 import { button, enter, heading, inChromium } from '../harness/browser.ts';
 import { invite, PASSWORD, printedSetupLink, signInAs } from '../harness/people.ts';
-import { expectEachState } from './lists.ts';
+import { expectEachState } from './list-states.ts';
 import { OWNER, signIn } from './sign-in.ts';
 
 const MEMBER = { name: 'invited-member', password: 'another long password' };

@@ -28,7 +28,8 @@ import {
 } from '../harness/index.ts';
 import { press, typeInto } from '../harness/keyboard.ts';
 import { ssoProvider } from '../harness/sso-provider.ts';
-import { confirm, expectEachState, rowOf } from './lists.ts';
+import { confirm, rowOf } from './controls.ts';
+import { expectEachState } from './list-states.ts';
 import { OWNER, signIn } from './sign-in.ts';
 
 inChromium((sluice, open) => {

@@ -1,6 +1,6 @@
 import { Button, type ButtonProps, Text } from '@mantine/core';
 import type { Operation } from '@sluice/contracts';
-import { type ReactNode, useEffect, useRef, useState } from 'react';
+import { type ReactNode, useEffect, useLayoutEffect, useRef, useState } from 'react';
 import type { z } from 'zod';
 import { useAction } from '../api/hooks.ts';
 import { Confirm } from './confirm.tsx';
@@ -22,11 +22,18 @@ export function DialogButton({ label, subject, children, ...look }: DialogButton
   const button = useRef<HTMLButtonElement>(null);
   useEffect(() => {
     const opener = button.current;
-    // What the dialog did may have taken its button away.
     return () => {
-      if (isOpen) (opener?.isConnected ? opener : document.querySelector('h1'))?.focus();
+      if (isOpen)
+        (opener?.isConnected ? opener : document.querySelector('h1'))?.focus({ preventScroll: true });
     };
   }, [isOpen]);
+  // What the dialog did may take its button away, a moment before it closes or after.
+  useLayoutEffect(() => {
+    const opener = button.current;
+    return () => {
+      if (document.activeElement === opener) document.querySelector('h1')?.focus({ preventScroll: true });
+    };
+  }, []);
   return (
     <>
       <Button

@@ -1,15 +1,5 @@
-import type { Locator, Page } from 'playwright-core';
+import type { Page } from 'playwright-core';
 import { button } from '../harness/browser.ts';
-import { press } from '../harness/keyboard.ts';
-
-export function rowOf(page: Page, text: string | RegExp): Locator {
-  return page.getByRole('listitem').filter({ hasText: text });
-}
-
-/** Presses a button of the open dialog, by keyboard. */
-export function confirm(page: Page, verb: string): Promise<void> {
-  return press(page.getByRole('dialog').getByRole('button', { name: verb, exact: true }));
-}
 
 /** Opens `path` while the read at `api` first hangs and then fails, and sees the page say each, then recover. */
 export async function expectEachState(page: Page, path: string, api: string, loaded: string): Promise<void> {
