@@ -325,8 +325,8 @@ inBothModes((sluice) => {
     test('a rotated token is saved once a vault that hung is back', async () => {
       const provider = await addSignedIn('patient');
       const [vault] = sluice.team.of('vault');
-      const leaseEnd = async () =>
-        (await runSql(sluice, 'auth', 'SELECT max("leaseUntil") AS last FROM auth_sign_ins'))[0].last;
+      const renewedAt = async () =>
+        (await runSql(sluice, 'auth', 'SELECT max("leaseRenewedAt") AS last FROM auth_sign_ins'))[0].last;
       provider.expireTokens();
       const hung = new Promise(
         (resolve) => (provider.onRefresh = async () => resolve(process.kill(vault.pid, 'SIGSTOP'))),
@@ -335,8 +335,8 @@ inBothModes((sluice) => {
       await hung;
       provider.onRefresh = undefined;
       try {
-        const claimed = await leaseEnd();
-        await eventually(async () => expect((await leaseEnd()) > claimed).toBe(true), 60_000);
+        const claimed = await renewedAt();
+        await eventually(async () => expect((await renewedAt()) > claimed).toBe(true), 60_000);
       } finally {
         await vault.stop('SIGKILL');
         await vault.start();

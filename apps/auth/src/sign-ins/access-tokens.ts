@@ -2,24 +2,18 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable, type OnModuleDestroy } from '@nestjs/common';
 import { type AccessToken, type getAccessToken, type InputOf, SluiceError } from '@sluice/contracts';
 import { Database } from '@sluice/database';
-import { newId } from '@sluice/runtime';
-import { LessThan } from 'typeorm';
 import { loadProtocol } from './load-protocol.ts';
 import { refusalIn } from './protocol/service-errors.ts';
 import type { Tokens } from './protocol/service.ts';
+import { LOOK_MS, RefreshLease } from './refresh-lease.ts';
 import { SignInVault } from './sign-in-vault.ts';
 import { SignInRow } from './sign-in.row.ts';
 import { SignOuts } from './sign-outs.ts';
 
-/** Longer than a refresh and one attempt to save it can take. */
-const LEASE_MS = 45_000;
-const LAST_CHANCE_MS = 2000;
-const POLL_MS = 50;
 const RETRY_MS = 10_000;
 const SAVE_ATTEMPTS_AT_STOP = 5;
 /** The standard's word for it, then Slack's and GitHub's. */
 const DEAD_TOKEN: unknown[] = ['invalid_grant', 'invalid_refresh_token', 'bad_refresh_token'];
-const NO_LEASE = { leaseOwner: null, leaseUntil: '' };
 
 type Request = InputOf<typeof getAccessToken>;
 
@@ -42,7 +36,7 @@ export class AccessTokens implements OnModuleDestroy {
   }
 
   async get(request: Request): Promise<AccessToken> {
-    for (let abandoned: string | undefined; ; await sleep(POLL_MS)) {
+    for (const lease = new RefreshLease(this.database); ; await sleep(LOOK_MS)) {
       // The row first: if its version still holds when the lease is claimed, these tokens are the newest.
       const signIn = await this.find(request);
       const tokens = await this.vault.tokensOf(signIn);
@@ -56,19 +50,8 @@ export class AccessTokens implements OnModuleDestroy {
         throw ended('The provider gave no way to refresh it.');
       }
 
-      // A lease also runs out while the database is away, and its holder is then about to save.
-      if (
-        signIn.leaseOwner &&
-        signIn.leaseOwner !== abandoned &&
-        signIn.leaseUntil < new Date().toISOString()
-      ) {
-        abandoned = signIn.leaseOwner;
-        await sleep(LAST_CHANCE_MS);
-        continue;
-      }
-      const leaseOwner = await this.claim(signIn);
-      if (!leaseOwner) continue;
-      const work = this.refresh(signIn, leaseOwner, refreshToken);
+      if (!(await lease.claim(signIn))) continue;
+      const work = this.refresh(signIn, lease, refreshToken);
       this.refreshing.add(work);
       try {
         const fresh = await work;
@@ -93,22 +76,8 @@ export class AccessTokens implements OnModuleDestroy {
     return signIn;
   }
 
-  private async claim({ id, version }: SignInRow): Promise<string | undefined> {
-    const leaseOwner = newId('lease');
-    const isFree = LessThan(new Date().toISOString());
-    const { affected } = await this.database.write((manager) =>
-      manager.update(SignInRow, { id, version, leaseUntil: isFree }, { leaseOwner, leaseUntil: leaseEnd() }),
-    );
-    return affected === 1 ? leaseOwner : undefined;
-  }
-
-  private async refresh(signIn: SignInRow, leaseOwner: string, refreshToken: string): Promise<Tokens> {
+  private async refresh(signIn: SignInRow, lease: RefreshLease, refreshToken: string): Promise<Tokens> {
     const { id, version, terms } = signIn;
-    const release = (changes: Partial<Pick<SignInRow, 'version' | 'endedBecause'>>): Promise<unknown> =>
-      this.database.write((manager) =>
-        manager.update(SignInRow, { id, version, leaseOwner }, { ...NO_LEASE, ...changes }),
-      );
-
     let tokens: Tokens;
     try {
       const { reachOf, refresh } = await loadProtocol();
@@ -118,42 +87,33 @@ export class AccessTokens implements OnModuleDestroy {
         await this.vault.openClient(terms.client),
         refreshToken,
       );
-      await this.save(signIn, leaseOwner, tokens);
+      await this.save(signIn, tokens);
     } catch (error) {
       const { message } = error as Error;
       const refusal = refusalIn(error);
       // Any other refusal may come from a wrong client secret or a proxy, and leaves the refresh token good.
       const isOver = DEAD_TOKEN.includes(refusal);
-      await release(isOver ? { version: version + 1, endedBecause: message } : {});
+      await lease.release(signIn, isOver ? { version: version + 1, endedBecause: message } : {});
       throw refusal === undefined ? error : ended(message);
     }
 
-    await release({ version: version + 1 });
+    await lease.release(signIn, { version: version + 1 });
     if (await this.database.read((manager) => manager.existsBy(SignInRow, { id }))) return tokens;
     await this.signOuts.discardLate(signIn, tokens);
     throw ended('It was signed out.');
   }
 
-  /** Waits out a vault or database that is away, and keeps the lease if it can: these tokens exist nowhere else. */
-  private async save(signIn: SignInRow, leaseOwner: string, tokens: Tokens): Promise<void> {
-    for (let left = SAVE_ATTEMPTS_AT_STOP; ; await sleep(POLL_MS)) {
+  /** Waits out a vault or database that is away: these tokens exist nowhere else. */
+  private async save(signIn: SignInRow, tokens: Tokens): Promise<void> {
+    for (let left = SAVE_ATTEMPTS_AT_STOP; ; await sleep(LOOK_MS)) {
       try {
         return await this.vault.saveTokens(signIn, tokens);
       } catch (error) {
         const isAway = ['service_unavailable', 'timeout'].includes((error as SluiceError).code);
         if (!isAway || (this.isStopping && --left === 0)) throw error;
-        await this.database
-          .write((manager) =>
-            manager.update(SignInRow, { id: signIn.id, leaseOwner }, { leaseUntil: leaseEnd() }),
-          )
-          .catch(() => {});
       }
     }
   }
-}
-
-function leaseEnd(): string {
-  return new Date(Date.now() + LEASE_MS).toISOString();
 }
 
 function ended(cause: string): SluiceError {

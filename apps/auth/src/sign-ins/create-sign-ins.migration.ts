@@ -17,7 +17,7 @@ export const createSignIns = defineMigration('CreateSignIns1798848000200', async
         endedBecause: 'text?',
         version: 'integer',
         leaseOwner: 'text?',
-        leaseUntil: 'text',
+        leaseRenewedAt: 'text',
       }),
       indices: [
         {

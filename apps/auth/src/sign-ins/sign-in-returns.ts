@@ -126,7 +126,7 @@ export class SignInReturns {
       endedBecause: null,
       version: 1,
       leaseOwner: null,
-      leaseUntil: '',
+      leaseRenewedAt: '',
     };
     await this.vault.saveTokens(signIn, tokens);
     const replaced = await this.revision

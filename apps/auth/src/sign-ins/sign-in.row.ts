@@ -47,7 +47,7 @@ export class SignInRow {
   @Column('integer') version!: number;
   @Column('text', { nullable: true }) leaseOwner!: string | null;
   /** Empty while nobody refreshes it. */
-  @Column('text') leaseUntil!: string;
+  @Column('text') leaseRenewedAt!: string;
 }
 
 export type Account = Pick<SignInRow, 'workspace' | 'personId' | 'profileKey'>;
