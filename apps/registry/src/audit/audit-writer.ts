@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import type { AuditEntry } from '@sluice/contracts';
 import { Database } from '@sluice/database';
+import { InFlight } from '@sluice/runtime';
 import type { Driver } from 'typeorm';
 import type { AuditHeadRow } from './audit.row.ts';
 import { type Chain, CHAINED_COLUMNS, ORIGIN, type Position } from './chain.ts';
@@ -10,20 +11,52 @@ const COLUMNS = [...CHAINED_COLUMNS, 'link'];
 // Few distinct statements, so that each stays prepared.
 const MAX_ROWS_PER_INSERT = 32;
 const MAX_NAME_LENGTH = 256;
+const MAX_GROUP = 1000;
+
+interface Group {
+  entries: AuditEntry[];
+  committed: Promise<number>;
+}
 
 /** Appends to the log. Every call waits for this, so it uses plain SQL: a query builder costs more than the query. */
 @Injectable()
 export class AuditWriter {
   private statements: Statements | undefined;
+  private readonly waiting = new InFlight<string, Group>();
 
   constructor(
     private readonly database: Database,
     private readonly chains: Chains,
   ) {}
 
+  /** Resolves with the first entry's `seq`. Entries that wait for their turn share a transaction. */
   async append(workspace: string, entries: AuditEntry[]): Promise<number> {
     const chain = await this.chains.of(workspace);
+    let group = this.waiting.get(workspace);
+    if (!group || group.entries.length >= MAX_GROUP) group = this.openGroup(workspace, chain);
+    const offset = group.entries.push(...entries) - entries.length;
+    return (await group.committed) + offset;
+  }
+
+  private openGroup(workspace: string, chain: Chain): Group {
+    const entries: AuditEntry[] = [];
+    const close = (): void => {
+      if (this.waiting.get(workspace) === group) this.waiting.take(workspace);
+    };
+    const group = { entries, committed: this.commit(workspace, chain, entries, close) };
+    group.committed.catch(close);
+    this.waiting.set(workspace, group);
+    return group;
+  }
+
+  private commit(
+    workspace: string,
+    chain: Chain,
+    entries: AuditEntry[],
+    onTurn: () => void,
+  ): Promise<number> {
     return this.database.write(async (manager) => {
+      onTurn();
       const statements = (this.statements ??= statementsFor(manager.dataSource.driver));
       const [row] = await manager.query<AuditHeadRow[]>(statements.readHead, [workspace]);
       const head = row ? checkedHead(row, chain) : ORIGIN;
