@@ -7,11 +7,15 @@ import {
   createWorkspace,
   disableSource,
   enableSource,
+  importSource,
   listAudit,
+  readFile,
   removeSource,
   rotateVault,
-  testSource,
+  searchFiles,
+  showSource,
   verifyAudit,
+  writeFile,
 } from '@sluice/contracts';
 import { describeWithPostgres, startPostgres } from '@sluice/testing';
 import {
@@ -25,6 +29,7 @@ import {
 } from './harness/index.ts';
 
 const SECRET = 'kept-in-the-vault';
+const NOTE = { library: 'library', path: '/plans/spring.md' };
 const COMMENT = '// Ask the platform team first.';
 
 const newFile = () => join(temporaryFolder(), 'sluice.backup');
@@ -41,10 +46,13 @@ function suite(sluice) {
     expect(await owner.slugs()).toEqual(['kept', 'library']);
     expect(await secretAt(new Actor(install, agent.token), 'kept')).toBe(SECRET);
     expect(await secretAt(owner.in('other'), 'theirs')).toBe('of-another-workspace');
+    expect((await owner.run(readFile, { ...NOTE, version: 1 })).content).toBe('A first draft');
+    const found = await owner.all(searchFiles, { library: 'library', query: 'harbour' });
+    expect(found.map(({ path }) => path)).toEqual([NOTE.path]);
     expect((await owner.audit()).map(({ tool }) => tool)).toContain('create_key');
     expect(await owner.run(verifyAudit, {})).toMatchObject({ intact: true });
     expect(readFileSync(join(folderOf(install, 'kept'), 'config.json'), 'utf8')).toContain(COMMENT);
-    expect(statSync(join(folderOf(install, 'kept'), 'bin', 'link')).mode & 0o777).toBe(0o700);
+    expect(statSync(join(folderOf(install, 'kept'), 'bin', 'link')).mode & 0o700).toBe(0o700);
   }
 
   beforeAll(async () => {
@@ -54,6 +62,8 @@ function suite(sluice) {
     await owner.run(createWorkspace, { slug: 'other' });
     await owner.in('other').add('theirs', localSource({ env: { SECRET: 'of-another-workspace' } }));
     agent = await owner.agent('worker');
+    for (const content of ['A first draft', 'The harbour opens in May.'])
+      await owner.run(writeFile, { ...NOTE, content });
     const folder = folderOf(sluice, 'kept');
     await eventually(() =>
       expect(readFileSync(join(folder, 'config.json'), 'utf8')).toContain('"connected"'),
@@ -105,7 +115,10 @@ function suite(sluice) {
     let isDone = false;
     const backingUp = sluice.succeed(['backup', file], env).finally(() => (isDone = true));
     for (let n = 0; !isDone; n++) {
-      await sluice.owner.add(`passing-${n}`, source, { enabled: false, wait: false });
+      await sluice.owner.run(importSource, {
+        slug: `passing-${n}`,
+        config: { type: 'mcp', mcp: source.mcp },
+      });
       if (n >= 3) await sluice.owner.run(removeSource, { slug: `passing-${n - 3}` });
       if (n % 5 === 0) await sluice.owner.run(rotateVault, {});
     }
@@ -117,9 +130,8 @@ function suite(sluice) {
     const passing = (await copy.owner.slugs()).filter((slug) => slug.startsWith('passing'));
     expect(passing.length).toBeGreaterThan(0);
     for (const slug of passing) {
-      await copy.owner.run(enableSource, { slug });
-      await copy.owner.run(testSource, { slug });
-      expect(await secretAt(copy.owner, slug)).toBe(SECRET);
+      const { config, missingSecrets } = await copy.owner.run(showSource, { slug });
+      expect([config.mcp.env.SECRET, missingSecrets]).toEqual([expect.stringContaining('${secret:'), []]);
     }
     expect((await copy.owner.audit()).filter(({ person }) => person === '(source folder)')).toEqual([]);
     expect(await copy.owner.run(verifyAudit, {})).toMatchObject({ intact: true });

@@ -3,7 +3,7 @@ import type { Command } from 'commander';
 import { print } from '../output/print.ts';
 import { withProgress } from '../output/progress.ts';
 import { safeLine } from '../output/safe-text.ts';
-import { localTime, paint } from '../output/style.ts';
+import { done, localTime } from '../output/style.ts';
 import type { BackupReport } from './back-up.ts';
 import type { RestoreReport } from './restore.ts';
 
@@ -49,7 +49,7 @@ function describeBackup({
 }: BackupReport): string[] {
   const size = `${Math.ceil(bytes / 1024).toLocaleString('en')} KiB`;
   return [
-    `${paint('green', '✓')} Backed up ${safeLine(database)} to ${safeLine(file)} (${size}).`,
+    done(`Backed up ${safeLine(database)} to ${safeLine(file)} (${size}).`),
     hasSourceFolders
       ? `It has the source folders of ${safeLine(home)}.`
       : `${safeLine(home)} has no source folders. After a restore Sluice writes them anew, without your comments or extra files.`,
@@ -59,7 +59,7 @@ function describeBackup({
 
 function describeRestore({ time, database, setAside, needsRotation }: RestoreReport): string[] {
   return [
-    `${paint('green', '✓')} Restored the state of ${localTime(time)} into ${safeLine(database)}.`,
+    done(`Restored the state of ${localTime(time)} into ${safeLine(database)}.`),
     ...(setAside.length > 0
       ? ['The state from before is set aside in:', ...setAside.map((place) => `  ${safeLine(place)}`)]
       : []),

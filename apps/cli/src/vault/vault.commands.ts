@@ -3,7 +3,7 @@ import type { Command } from 'commander';
 import { print } from '../output/print.ts';
 import { withProgress } from '../output/progress.ts';
 import { safeLine } from '../output/safe-text.ts';
-import { paint } from '../output/style.ts';
+import { done } from '../output/style.ts';
 import { connect } from '../server/connection.ts';
 
 export function addVaultCommands(program: Command): void {
@@ -22,10 +22,10 @@ export function addVaultCommands(program: Command): void {
 function describe({ workspaces, secrets, rootKey }: VaultRotation): string[] {
   const origin = safeLine(rootKey.origin);
   return [
-    `${paint('green', '✓')} Every workspace has a new key. Workspaces: ${workspaces}. Secrets sealed anew: ${secrets}.`,
+    done(`Every workspace has a new key. Workspaces: ${workspaces}. Secrets sealed anew: ${secrets}.`),
     ...(rootKey.isNew
       ? [
-          `${paint('green', '✓')} The root key is now ${safeLine(rootKey.id)}, the first in ${origin}.`,
+          done(`The root key is now ${safeLine(rootKey.id)}, the first in ${origin}.`),
           'Update your copy of the root keys: new backups need this one, and older backups the retired ones after it.',
         ]
       : [

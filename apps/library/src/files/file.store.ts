@@ -69,7 +69,7 @@ export async function findByVersionId(
   return file;
 }
 
-export async function textOf(manager: EntityManager, { file }: FileRow): Promise<string> {
+export async function textOf(manager: EntityManager, { file }: Pick<FileRow, 'file'>): Promise<string> {
   const [{ text }] = await manager.sql<
     [{ text: string }]
   >`SELECT text FROM library_texts WHERE file = ${file}`;

@@ -1,4 +1,5 @@
 import { defineMigration, type Schema } from '@sluice/database';
+import { rebuildIndex } from '../search/rebuild-index.ts';
 import { createIndex } from '../search/search-index.ts';
 
 const createLibraries = defineMigration('CreateLibraries1798848000000', async (runner) => {
@@ -23,4 +24,9 @@ const createLibraries = defineMigration('CreateLibraries1798848000000', async (r
   await createIndex(runner);
 });
 
-export const schema: Schema = { name: 'library', entities: [], migrations: [createLibraries] };
+export const schema: Schema = {
+  name: 'library',
+  entities: [],
+  migrations: [createLibraries],
+  derived: { tables: ['library_terms'], rebuild: rebuildIndex },
+};
