@@ -12,7 +12,7 @@ const DOCS = join(import.meta.dirname, '../docs');
 const VERBS = 'get list create update delete search send run move export cancel'.split(' ');
 
 /** Gives runs of words from the manual, so that some words are everywhere and most are rare, as in real tools. */
-function phrasemaker() {
+export function phrasemaker() {
   const pages = readdirSync(DOCS).filter((name) => name.endsWith('.md'));
   const words = pages.flatMap((name) => readFileSync(join(DOCS, name), 'utf8').match(/[a-z]{2,20}/gi));
   let seed = 1;

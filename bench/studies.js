@@ -4,6 +4,7 @@ import { measureConsole } from './console.js';
 import { measureFolder } from './folder.js';
 import { measureHuge } from './huge.js';
 import { measureIdle } from './idle.js';
+import { measureLargeFiles, measureLibrary } from './library.js';
 import { measureLimits } from './limits.js';
 import { measureStart } from './measure.js';
 import { measureNeighbours } from './neighbours.js';
@@ -21,6 +22,9 @@ export const STUDIES = {
   'huge-id': ['The same with a 19-digit number', measureHuge, '9223372036854775807'],
   idle: ['1,000 idle sessions with their streams', measureIdle],
   search: ['search_tools over 10,000 tools', measureSearch],
+  'library-2k': ['A library of 2,000 files', measureLibrary, 2000],
+  library: ['A library of 100,000 files', measureLibrary, 100_000],
+  'library-large': ['Library files of 8 MiB', measureLargeFiles],
   audit: ['An audit log of a million records', measureAudit],
   aged: ['Calls beside a million audit records', measureAged],
   bridge: ['Calls through sluice mcp serve', measureBridge],

@@ -175,6 +175,7 @@ function suite(sluice) {
       ฐานข้อมูล: ['th'],
       'базу قاعدة डेटाबेस 데이터베이스': ['more'],
       ['데이터'.normalize('NFD')]: ['more'],
+      'kyoto.md': ['kyoto'],
       kyoto: ['kyoto'],
       '" \' \\ * & | ! ( :': [],
       'chose* NOT (a OR': [],
@@ -199,6 +200,8 @@ function suite(sluice) {
     expect(await refusalOf(textOf('/large.md', { section: 'middle' }))).toMatch(
       /^section_not_found: .*first \(1\), last \(2\)/,
     );
+
+    expect([await find('"w7 w8"'), await find('"w8 w7"')]).toEqual([['/large.md'], []]);
 
     await write('/full.md', 'x'.repeat(8 * MIB));
     const tooLarge = /^file_too_large: .*8388608 \(SLUICE_MAX_LIBRARY_FILE_BYTES\)/;
@@ -240,7 +243,7 @@ function suite(sluice) {
       }
     };
     await Promise.allSettled(numbers(5).map(appendUntilCrash));
-    await crash;
+    await Promise.resolve(crash);
     await sluice.start();
     expect(acknowledged.length).toBeGreaterThanOrEqual(30);
     expect((await textOf('/durable.md')).split('\n')).toEqual(expect.arrayContaining(acknowledged));

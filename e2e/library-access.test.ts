@@ -6,7 +6,6 @@ import {
   explain,
   exportFiles,
   importFiles,
-  LIBRARY_TOOLS,
   listApprovals,
   moveFile,
   purgeFile,
@@ -20,7 +19,10 @@ import { codeOf, connect, hold, inOneProcess, invite, openSession, toolCall } fr
 import { OAuthClient } from './harness/oauth-client.ts';
 
 const library = 'notes';
-const ALL_TOOLS = ['list_libraries', ...LIBRARY_TOOLS.keys()].sort();
+const ALL_TOOLS =
+  'delete_file file_history list_libraries list_tree move_file read_file restore_file search_files write_file'.split(
+    ' ',
+  );
 const libraryToolsOf = async (client) =>
   (await client.toolNames()).filter((name) => ALL_TOOLS.includes(name));
 

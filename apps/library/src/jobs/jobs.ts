@@ -11,18 +11,22 @@ type Job = typeof JobList;
 
 /** tools/bundle.js puts it beside this code. */
 const WORKER_FILE = new URL('library-worker.js', import.meta.url);
-/** Even the worst text of this length takes only milliseconds. */
 const MAX_LENGTH_IN_PLACE = 8192;
+/** The parser reads the following lines again for each quote, so its sign counts as this many characters. */
+const QUOTE_LENGTH = 200;
+/** Text can be written to make these slow. They have threads of their own, so that no other job waits for them. */
+const PARSING = new Set<keyof Job>(['editSection', 'readPart']);
 const MAX_LENGTH_BETWEEN_TURNS = 65_536;
 const WORKERS = 2;
 const MAX_JOB_SECONDS = 30;
 const MAX_HEAP_MIB = 1024;
-const IDLE_MS = 10_000;
+const IDLE_MS = 60_000;
 
 /** Runs the work whose time depends on a file's text. A long text goes to another thread, so it stalls no call. */
 @Injectable()
 export class Jobs {
-  private readonly inTurn = pLimit(WORKERS);
+  private readonly parsers = pLimit(WORKERS);
+  private readonly others = pLimit(WORKERS);
   private readonly idle = new Map<Worker, NodeJS.Timeout>();
   private list: Promise<Job> | undefined;
   private lengthSinceTurn = 0;
@@ -31,9 +35,10 @@ export class Jobs {
     name: Name,
     ...given: Parameters<Job[Name]>
   ): Promise<ReturnType<Job[Name]>> {
-    const length = lengthOf(given);
+    const [inTurn, quoteLength] = PARSING.has(name) ? [this.parsers, QUOTE_LENGTH] : [this.others, 0];
+    const length = lengthOf(given, quoteLength);
     if (length > MAX_LENGTH_IN_PLACE)
-      return this.inTurn(() => this.runInWorker({ name, given })) as Promise<ReturnType<Job[Name]>>;
+      return inTurn(() => this.runInWorker({ name, given })) as Promise<ReturnType<Job[Name]>>;
     // SQLite answers without a turn of the event loop, so many small jobs would add up to one long stall.
     if ((this.lengthSinceTurn += length) > MAX_LENGTH_BETWEEN_TURNS) {
       this.lengthSinceTurn = 0;
@@ -83,9 +88,10 @@ export class Jobs {
   }
 }
 
-function lengthOf(value: unknown): number {
-  if (typeof value === 'string') return value.length;
+function lengthOf(value: unknown, quoteLength: number): number {
+  if (typeof value === 'string')
+    return value.length + quoteLength * (value.slice(0, MAX_LENGTH_IN_PLACE).split('>').length - 1);
   return typeof value === 'object' && value
-    ? Object.values(value).reduce((sum: number, each) => sum + lengthOf(each), 0)
+    ? Object.values(value).reduce((sum: number, each) => sum + lengthOf(each, quoteLength), 0)
     : 0;
 }

@@ -1,6 +1,8 @@
 import { parentPort } from 'node:worker_threads';
 import { type Failure, SluiceError } from '@sluice/contracts';
-import * as jobs from './job-list.ts';
+import * as list from './job-list.ts';
+
+const jobs = { ...list };
 
 export interface Order {
   name: keyof typeof jobs;

@@ -102,24 +102,9 @@ test('nesting that the parser would cut short is refused', () => {
 });
 
 const LINES = [
-  ...[
-    '',
-    '',
-    ' ',
-    'text',
-    'more 😀  ',
-    '# A',
-    '# A',
-    '## B',
-    '  ### 見出し',
-    '#',
-    '# 2',
-    '===',
-    '---',
-    '+++',
-  ],
-  ...['```', '~~~', '- item', '  - inner', '> quote', '    code', '<div>', '<!--', '-->', '[a]: b', '\t'],
-];
+  '|| |text|more 😀  |# A|# A|## B|  ### 見出し|#|# 2|===|---|+++',
+  '```|~~~|- item|  - inner|> quote|    code|<div>|<!--|-->|[a]: b|\t',
+].flatMap((row) => row.split('|'));
 const lines = (maxLength) =>
   fc
     .array(fc.tuple(fc.constantFrom(...LINES), fc.constantFrom('\n', '\n', '\r\n', '\r')), {

@@ -26,7 +26,10 @@ export function sectionsIn(text: string): Section[] {
     const section = Object.assign(heading, {
       end: text.length,
       ordinal: `${parent.ordinal && `${parent.ordinal}.`}${++parent.children}`,
-      slugs: [...parent.slugs, claim(slugOf(heading.title) || 'section', (parent.uses ??= new Map()))],
+      slugs: [
+        ...parent.slugs,
+        claim(slugOf(heading.title) || 'section', (parent.uses ??= new Map<string, number>())),
+      ],
       children: 0,
     });
     open.push(section);

@@ -8,6 +8,8 @@ const SNIPPET_LENGTH = 200;
 export interface Query {
   /** What the index must hold for a file. */
   terms: string[];
+  /** The same for a file that is not too long to have them. */
+  sequences: string[];
   /** Runs of words that must each occur in that order. Most have one word. */
   phrases: string[][];
 }
@@ -19,7 +21,8 @@ export function parseQuery(text: string): Query {
   if (terms.size > MAX_TERMS)
     throw new SluiceError('invalid_input', `query: Give at most ${MAX_TERMS} words.`);
   const phrases = parts.filter((words) => words.length > 0).map((words) => words.map(({ term }) => term));
-  return { terms: [...terms], phrases };
+  const sequences = new Set(parts.flat().flatMap(({ sequence }) => sequence ?? []));
+  return { terms: [...terms], sequences: [...sequences].slice(0, MAX_TERMS), phrases };
 }
 
 /** The text around the longest phrase. Undefined if a phrase is in neither the text nor the path. */

@@ -42,17 +42,19 @@ export async function removeFromIndex(manager: EntityManager, versionId: number)
     WHERE rowid BETWEEN CAST(${first} AS bigint) AND CAST(${first + ROWS_PER_FILE - 1} AS bigint)`;
 }
 
-/** The versions, newest first, that have a row with all of `terms` and one of `places`. */
+/** The versions, newest first, that have a row with all of `terms`, and one term of each of `choices`. */
 export async function findInIndex(
   manager: EntityManager,
   terms: string[],
-  places: string[],
+  choices: string[][],
   limit: number,
 ): Promise<number[]> {
   // A term holds no ASCII but letters and digits, so quotes are enough.
   const [quote, and, or] = isPostgres(manager) ? ["'", ' & ', ' | '] : ['"', ' AND ', ' OR '];
   const quoted = (term: string): string => quote + term + quote;
-  const query = [...terms.map(quoted), `(${places.map(quoted).join(or)})`].join(and);
+  const query = [...terms.map(quoted), ...choices.map((choice) => `(${choice.map(quoted).join(or)})`)].join(
+    and,
+  );
   const rows = await (isPostgres(manager)
     ? manager.sql<{ rowid: number }[]>`
         SELECT rowid FROM library_terms WHERE terms @@ ${query}::tsquery ORDER BY rowid DESC LIMIT ${limit}`

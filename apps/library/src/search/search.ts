@@ -12,9 +12,9 @@ import type { EntityManager } from 'typeorm';
 import { numberIn } from '../files/cursors.ts';
 import { findByVersionId, textOf } from '../files/file.store.ts';
 import { Jobs } from '../jobs/jobs.ts';
-import { parseQuery } from './query.ts';
+import { parseQuery, type Query } from './query.ts';
 import { findInIndex } from './search-index.ts';
-import { placeTermOf, SPLIT, stressed, titled } from './terms.ts';
+import { placeTermOf, SPLIT, stressed, titled, UNSEQUENCED } from './terms.ts';
 
 /** What one call reads at most. It then gives a short page. */
 const MAX_FILES_READ = 1000;
@@ -34,11 +34,9 @@ export class Search {
     if (query.terms.length === 0 || paths.length === 0) return { items: [] };
     const places = paths.map((path) => placeTermOf(libraryId, path));
     const skipped = numberIn(input.cursor) ?? 0;
-    // The index knows no order of words, so it also gives files that lack a phrase.
+    // The index knows only which word follows which, so it may give a file that lacks a phrase.
     const mayRead = query.phrases.some(({ length }) => length > 1) ? MAX_FILES_READ : input.limit;
-    const ranked = await this.database.read((manager) =>
-      rank(manager, query.terms, places, skipped + mayRead + 1),
-    );
+    const ranked = await this.database.read((manager) => rank(manager, query, places, skipped + mayRead + 1));
 
     const items: SearchHit[] = [];
     let next = skipped;
@@ -63,19 +61,20 @@ export class Search {
 /** A file's rank rests on that file alone: all words in its titles, then all stressed, then the rest. */
 async function rank(
   manager: EntityManager,
-  terms: string[],
+  { terms, sequences }: Query,
   places: string[],
   count: number,
 ): Promise<number[]> {
   const ranked = new Set<number>();
+  const choices = [places, ...sequences.map((sequence) => [sequence, UNSEQUENCED])];
   for (const tier of [terms.map(titled), terms.map(stressed), terms]) {
-    for (const id of await findInIndex(manager, tier, places, count)) ranked.add(id);
+    for (const id of await findInIndex(manager, tier, choices, count)) ranked.add(id);
     if (ranked.size >= count) return [...ranked];
   }
   // In a file of several rows, each term may be in another.
   let split: number[] | undefined;
   for (const term of terms) {
-    const having = new Set(await findInIndex(manager, [SPLIT, term], places, MAX_SPLIT_ROWS));
+    const having = new Set(await findInIndex(manager, [SPLIT, term], [places], MAX_SPLIT_ROWS));
     split = (split ?? [...having]).filter((id) => having.has(id));
     if (split.length === 0) break;
   }

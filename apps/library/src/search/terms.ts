@@ -5,12 +5,16 @@ import { wordsIn } from './words.ts';
 /** One row of the index stays under PostgreSQL's 1 MB, and takes SQLite only a moment. */
 const MAX_PART_LENGTH = 100_000;
 const FREQUENT = 3;
+/** The sequences of a longer text would cost each write more than they save a search. */
+const MAX_SEQUENCED_LENGTH = 65_536;
 
 // No word holds these signs, so the terms that they mark cannot be searched for.
 /** In the file's path or a heading. */
 export const titled = (term: string): string => `§${term}`;
 /** Titled, or frequent in the file. */
 export const stressed = (term: string): string => `†${term}`;
+/** On a file that may hold any phrase, since the index lacks its sequences of two words. */
+export const UNSEQUENCED = '¦';
 /** On each row of a file that takes several. */
 export const SPLIT = '‡';
 
@@ -24,14 +28,16 @@ export function indexRowsOf(text: string, libraryId: string, path: string): stri
   const name = path.slice(0, path.lastIndexOf('.'));
   const titles = countTerms([name, ...(text.match(/^\ufeff?#{1,6} .{1,300}/gm) ?? [])].join('\n'));
   const terms = [...titles.keys()].flatMap((term) => [titled(term), stressed(term), term]);
-  for (const [term, count] of countTerms(text)) {
+  const sequences = text.length <= MAX_SEQUENCED_LENGTH ? new Set<string>() : undefined;
+  if (!sequences) terms.unshift(UNSEQUENCED);
+  for (const [term, count] of countTerms(`${path}\n${text}`, sequences)) {
     if (titles.has(term)) continue;
     terms.push(term);
     if (count >= FREQUENT) terms.push(stressed(term));
   }
 
   const rows = [''];
-  for (const term of terms) {
+  for (const term of [...terms, ...(sequences ?? [])]) {
     if (rows.at(-1)!.length > MAX_PART_LENGTH) rows.push('');
     rows[rows.length - 1] += ` ${term}`;
   }
@@ -44,9 +50,10 @@ export function indexRowsOf(text: string, libraryId: string, path: string): stri
   return rows.map((row) => shared.join(' ') + row);
 }
 
-function countTerms(text: string): Map<string, number> {
+function countTerms(text: string, sequences?: Set<string>): Map<string, number> {
   const counts = new Map<string, number>();
-  for (const { term, pair } of wordsIn(text)) {
+  for (const { term, pair, sequence } of wordsIn(text)) {
+    if (sequence) sequences?.add(sequence);
     counts.set(term, (counts.get(term) ?? 0) + 1);
     if (pair) counts.set(pair, (counts.get(pair) ?? 0) + 1);
   }

@@ -19,6 +19,8 @@ export interface Word {
   start: number;
   /** With the character before it, in a script that puts no spaces between words. */
   pair?: string;
+  /** With the word before it, in any other script. */
+  sequence?: string;
 }
 
 /**
@@ -27,13 +29,15 @@ export interface Word {
  */
 export function* wordsIn(text: string): Generator<Word> {
   const terms = new Map<string, string>();
-  let previous = { term: '', end: -1 };
+  let previous: { term: string; end: number; isCharacter: boolean } | undefined;
   for (const { 0: word, 1: character, index: start } of text.matchAll(WORD)) {
     let term = terms.get(word);
     if (term === undefined) terms.set(word, (term = termOf(word)));
     if (term === '') continue;
-    yield { term, start, pair: character && previous.end === start ? previous.term + term : undefined };
-    if (character) previous = { term, end: start + word.length };
+    if (!previous) yield { term, start };
+    else if (!character || !previous.isCharacter) yield { term, start, sequence: `${previous.term}·${term}` };
+    else yield { term, start, pair: previous.end === start ? previous.term + term : undefined };
+    previous = { term, end: start + word.length, isCharacter: !!character };
   }
 }
 

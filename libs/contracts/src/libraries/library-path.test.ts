@@ -26,6 +26,7 @@ test.each([
   ['/a.md/b.md', "folder's name"],
   ['/a.txt', 'ends in .md'],
   [`/${'é'.repeat(127)}.md`, '255 bytes'],
+  [`/a${'\u0301\u0323'.repeat(1_000_000)}.md`, '1024 bytes'],
   [`${'/a'.repeat(511)}.md`, '1024 bytes'],
 ])('bad path %# is refused with its cause', (path, cause) => {
   expect(() => parseInput(FilePath, path)).toThrow(cause);

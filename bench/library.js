@@ -1,0 +1,148 @@
+import { legacyClient, withConnection } from './clients.js';
+import { inCases, median, onNewInstalls, sum, timed } from './measure.js';
+import { cpuMicroseconds } from './processes.js';
+import { printScenario } from './report.js';
+import { phrasemaker } from './search.js';
+import { SOURCES } from './targets.js';
+
+const FILES_PER_IMPORT = 200;
+const FOLDERS = 300;
+const CALLS = 200;
+const LARGE = 8 * 1024 * 1024 - 100;
+
+const pathOf = (index) => `/folder-${index % FOLDERS}/note-${index}.md`;
+const noteOf = (index, phrase) =>
+  `# ${phrase(4)}\n\n${phrase(80)}\n\n## Decisions\n\nThe n${index} ${phrase(80)}\n`;
+
+/** Each kind of call: its tool, its arguments for one file, and what must hold of its reply. */
+const kindsOfCall = (phrase) => ({
+  read: ['read_file', (at) => ({ path: pathOf(at) }), ({ content }, at) => content.includes(`n${at} `)],
+  'read a section': [
+    'read_file',
+    (at) => ({ path: pathOf(at), section: 'decisions' }),
+    ({ content }) => content.startsWith('## Decisions'),
+  ],
+  write: [
+    'write_file',
+    (at) => ({ path: pathOf(at), content: noteOf(at, phrase) }),
+    ({ version }) => version > 1,
+  ],
+  'append to a section': [
+    'write_file',
+    (at) => ({ path: pathOf(at), section: 'decisions', mode: 'append', content: phrase(10) }),
+    ({ version }) => version > 1,
+  ],
+  'search for a rare word': [
+    'search_files',
+    (at) => ({ query: `the n${at}` }),
+    ({ items }, at) => items[0].path === pathOf(at),
+  ],
+  'search for a word in every file': [
+    'search_files',
+    () => ({ query: 'the' }),
+    ({ items }) => items.length === 20,
+  ],
+  'search for three words': ['search_files', () => ({ query: phrase(3) }), ({ items }) => items.length <= 20],
+  'search for a phrase': [
+    'search_files',
+    () => ({ query: `"${phrase(3)}"` }),
+    ({ items }) => items.length <= 20,
+  ],
+  'search one folder': [
+    'search_files',
+    (at) => ({ query: 'the', path: `/folder-${at % FOLDERS}` }),
+    ({ items }) => items.length > 0,
+  ],
+  'a page of the tree': ['list_tree', () => ({}), ({ items }) => items.length === 200],
+  'a page of folders': ['list_tree', () => ({ depth: 1 }), ({ items }) => items[199].type === 'folder'],
+});
+
+async function asEditor(server, use) {
+  const { key } = await server.api('keys', { agent: 'editor', role: 'editor' });
+  const client = await legacyClient({ ...server, key, prefix: '' });
+  return withConnection(server, (connection) =>
+    use(async (tool, input) => {
+      const result = await client.call(connection, JSON.stringify(input), tool);
+      if (result.isError) throw new Error(result.content[0].text);
+      return result.structuredContent;
+    }),
+  );
+}
+
+async function timeCalls(server, size, rows) {
+  const phrase = phrasemaker();
+  const cpuSoFar = () => sum(Object.values(server.pids).map(cpuMicroseconds));
+  const readyMs = await timed(async () => {
+    for (let first = 0; first < size; first += FILES_PER_IMPORT) {
+      const numbers = Array.from({ length: FILES_PER_IMPORT }, (_, at) => first + at);
+      const files = numbers.map((at) => ({ path: pathOf(at), content: noteOf(at, phrase) }));
+      await server.api('libraries/library/files', { files });
+    }
+  });
+  await asEditor(server, async (call) => {
+    for (const [label, [tool, inputFor, isRight]] of Object.entries(kindsOfCall(phrase))) {
+      const cpuBefore = cpuSoFar();
+      const times = [];
+      while (times.length < CALLS) {
+        const at = (times.length * 7919) % size;
+        const started = performance.now();
+        const reply = await call(tool, inputFor(at));
+        times.push(performance.now() - started);
+        if (!isRight(reply, at)) throw new Error(`wrong reply to ${label}`);
+      }
+      const cpuUs = (cpuSoFar() - cpuBefore) / CALLS;
+      rows.push({ label, tool, medianMs: median(times), worstMs: Math.max(...times), cpuUs });
+    }
+  });
+  const slowest = (tool) => Math.max(...rows.filter((row) => row.tool === tool).map((row) => row.medianMs));
+  const [readMs, writeMs, searchMs, treeMs] = ['read_file', 'write_file', 'search_files', 'list_tree'].map(
+    slowest,
+  );
+  return { readyMs, readMs, writeMs, searchMs, treeMs };
+}
+
+/** Whole calls over MCP on notes of about 1 kB: the time of the import, and the slowest median of each tool. */
+export function measureLibrary(targets, _options, size) {
+  return onNewInstalls(targets, 1, SOURCES.stdio(), async (server, target) => {
+    const rows = [];
+    const figures = await timeCalls(server, size, rows);
+    printScenario(
+      `Each kind of call`,
+      rows.map((row) => ({ ...row, target })),
+    );
+    return figures;
+  });
+}
+
+const filled = (unit) => unit.repeat(LARGE / unit.length);
+const LARGE_TEXTS = {
+  prose: () => filled(`${phrasemaker()(2000)}\n\n`),
+  'no word twice': () => Array.from({ length: LARGE / 8 }, (_, at) => at.toString(36)).join(' '),
+  'a list': () => filled('- item\n'),
+  'lazy quotes': () => filled(`${'>'.repeat(10)} a\n${'b\n'.repeat(2000)}\n`),
+  brackets: () => filled('['),
+};
+
+/** The time to write 8 MiB and edit a section of it, and the slowest call of another source meanwhile. */
+export function measureLargeFiles(targets, { rounds }) {
+  return inCases(LARGE_TEXTS, targets, rounds, async (server, textOf) => {
+    const content = `# First\n\n${textOf()}\n\n# Last\n`;
+    const neighbour = await legacyClient(server);
+    return withConnection(server, async (connection) => {
+      const echo = () => neighbour.call(connection, '{"text":"hello"}');
+      await echo();
+      const state = { isWriting: true, worstMs: 0 };
+      const writing = asEditor(server, (call) =>
+        timed(async () => {
+          await call('write_file', { path: '/large.md', content });
+          await call('write_file', { path: '/large.md', section: 'last', content: 'end' });
+        }),
+      ).finally(() => (state.isWriting = false));
+      const watching = (async () => {
+        while (state.isWriting) state.worstMs = Math.max(state.worstMs, await timed(echo));
+      })();
+      const [writeMs] = await Promise.all([writing, watching]);
+      return { writeMs, worstMs: state.worstMs };
+    });
+  });
+}
