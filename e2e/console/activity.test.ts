@@ -4,14 +4,14 @@ import { createWorkspace, getAuditRetention, summarizeAudit } from '@sluice/cont
 import { expectAccessible } from '../harness/accessibility.ts';
 import { button, heading, HTML, inChromium } from '../harness/browser.ts';
 import { eventually } from '../harness/index.ts';
-import { invite, PASSWORD, setUpAs } from '../harness/people.ts';
+import { invite, PASSWORD, setUpAs, signInAs } from '../harness/people.ts';
 import { addPastCalls } from './past-calls.ts';
 import { OWNER, signIn } from './sign-in.ts';
 
 inChromium((sluice, open) => {
-  let admin, calls;
+  let calls;
   beforeAll(async () => {
-    admin = await setUpAs(sluice, OWNER.name);
+    const admin = await setUpAs(sluice, OWNER.name);
     for (const slug of ['busy', 'quiet']) await admin.run(createWorkspace, { slug });
     calls = await addPastCalls(sluice, 'busy', 5000);
     const agent = await admin.agent('crafty');
@@ -119,10 +119,10 @@ inChromium((sluice, open) => {
     await expectAccessible(page, 'activity-keeping');
     await page.getByLabel('Days to keep').press('Enter');
     await button(page, 'Delete them').waitFor();
-    expect(await admin.run(getAuditRetention, {})).toEqual({ keepSeconds: null });
+    expect(await sluice.owner.run(getAuditRetention, {})).toEqual({ keepSeconds: null });
     await button(page, 'Delete them').click();
     await page.getByText('Records are kept for 30 days.').waitFor();
-    expect(await admin.run(getAuditRetention, {})).toEqual({ keepSeconds: 30 * 86_400 });
+    expect(await sluice.owner.run(getAuditRetention, {})).toEqual({ keepSeconds: 30 * 86_400 });
   });
 
   test('an empty log, a filter that matches nothing and a failure each say so', async () => {
@@ -143,7 +143,7 @@ inChromium((sluice, open) => {
   });
 
   test('a member gets neither the page nor the figures', async () => {
-    const member = await invite(admin, 'member');
+    const member = await invite(await signInAs(sluice, OWNER.name), 'member');
     await expect(member.run(summarizeAudit, {})).rejects.toMatchObject({ code: 'forbidden' });
     const page = await signIn(await open('/w/default/activity/log'), { name: 'member', password: PASSWORD });
     await heading(page, 'This page is for admins').waitFor();

@@ -10,7 +10,7 @@ import {
 } from '@sluice/contracts';
 import { expectAccessible } from '../harness/accessibility.ts';
 import { button, heading, HTML, inChromium, PHONE } from '../harness/browser.ts';
-import { invite, PASSWORD, setUpAs } from '../harness/people.ts';
+import { invite, PASSWORD, setUpAs, signInAs } from '../harness/people.ts';
 import { OWNER, signIn } from './sign-in.ts';
 
 const DECISIONS = `---
@@ -43,7 +43,7 @@ pg_restore --jobs 4 orders.dump
 
 inChromium((sluice, open) => {
   const library = 'library';
-  let admin, agent;
+  let agent;
   const write = (path, content, more) => agent.run(writeFile, { library, path, content, ...more });
   const read = async (path) => (await agent.run(readFile, { library, path })).content;
   const link = (within, name) => within.getByRole('link', { name, exact: true });
@@ -60,8 +60,8 @@ inChromium((sluice, open) => {
   }
 
   beforeAll(async () => {
-    admin = await setUpAs(sluice, OWNER.name);
-    agent = await admin.agent('scribe', { role: 'editor' });
+    await setUpAs(sluice, OWNER.name);
+    agent = await sluice.owner.agent('scribe', { role: 'editor' });
   });
 
   test('the only library opens at once, and a new file is written by keyboard', async () => {
@@ -182,7 +182,7 @@ inChromium((sluice, open) => {
   test('the history shows who changed what, and restores a version', async () => {
     const path = '/team/decisions.md';
     await write(path, 'We stay on MySQL until March.\n', { section: 'database' });
-    await admin.run(writeFile, { library, path, content: '\nReviewed on Monday.\n', mode: 'append' });
+    await sluice.owner.run(writeFile, { library, path, content: '\nReviewed on Monday.\n', mode: 'append' });
     const page = await visit(`history${path}`);
     await page.getByText('added: Reviewed on Monday.').waitFor();
     await page.getByText('Edited by scribe (first-admin) just now, in section decisions/database').click();
@@ -227,7 +227,9 @@ inChromium((sluice, open) => {
   });
 
   test('a reader of one folder sees only that, and no control that writes', async () => {
-    await invite(admin, 'guest', { grants: [{ source: library, role: 'reader', path: '/team' }] });
+    await invite(await signInAs(sluice, OWNER.name), 'guest', {
+      grants: [{ source: library, role: 'reader', path: '/team' }],
+    });
     await agent.run(deleteFile, { library, path: '/team/onboarding.md' });
     const page = await visit('files/team/decisions.md', {}, { name: 'guest', password: PASSWORD });
     await heading(page, 'Database').waitFor();
@@ -243,17 +245,18 @@ inChromium((sluice, open) => {
   });
 
   test("a member's change asks first, and their reading leaves no record", async () => {
-    await invite(admin, 'explorer');
-    const page = await visit('edit/kept.md', {}, { name: 'explorer', password: PASSWORD });
+    await invite(await signInAs(sluice, OWNER.name), 'explorer');
+    await write('/shared.md', 'Old\n');
+    const page = await visit('edit/shared.md', {}, { name: 'explorer', password: PASSWORD });
     await field(page).fill('By a member\n');
     await button(page, 'Save').click();
     await page.getByText('This change waits for approval').waitFor();
-    expect(await read('/kept.md')).toBe('Precious\n');
+    expect(await read('/shared.md')).toBe('Old\n');
     await expectAccessible(page, 'library-held');
     await button(page, 'Allow once').click();
     await page.getByText('Edited by explorer').waitFor();
-    expect(await read('/kept.md')).toBe('By a member\n');
-    const records = (await admin.audit()).filter(
+    expect(await read('/shared.md')).toBe('By a member\n');
+    const records = (await sluice.owner.audit()).filter(
       ({ person, source }) => person === 'explorer' && source === library,
     );
     expect(records.map(({ tool, outcome }) => `${tool} ${outcome}`)).toEqual([
@@ -264,7 +267,7 @@ inChromium((sluice, open) => {
   });
 
   test('several libraries are listed, and a missing file says so', async () => {
-    await admin.run(addSource, { slug: 'handbook', config: { type: 'library', name: 'Handbook' } });
+    await sluice.owner.run(addSource, { slug: 'handbook', config: { type: 'library', name: 'Handbook' } });
     const page = await visit('files/nothing.md');
     await page.getByText('There is no such file').waitFor();
     await link(page.getByRole('main'), 'Libraries').click();

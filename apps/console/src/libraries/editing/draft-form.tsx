@@ -36,8 +36,6 @@ export function DraftForm({ place, start }: { place: string; start: Draft }): Re
   const change = (changes: Partial<Draft>): void => {
     const next = { ...draft, ...changes };
     setDraft(next);
-    // Allowing a held save would now leave this change out.
-    if (saving.isError) saving.reset();
     drafts.keep(place, changes.base || next.text !== original ? next : undefined);
   };
   const leave = (path: string): void => {
@@ -54,6 +52,11 @@ export function DraftForm({ place, start }: { place: string; start: Draft }): Re
       change({ base: { version: 0, content: given.base.content } });
     return result;
   });
+  const type = (changes: Partial<Draft>): void => {
+    change(changes);
+    // Allowing a held save would now leave this out.
+    if (saving.isError) saving.reset();
+  };
   const combine = (theirs: FileContent): void => {
     change({ base: baseOf(theirs), text: merge(original, draft.text, fieldTextOf(theirs.content!)) });
     saving.reset();
@@ -98,7 +101,7 @@ export function DraftForm({ place, start }: { place: string; start: Draft }): Re
               isFile
               readOnly={saving.isPending}
               value={draft.path}
-              onChange={(path) => change({ path })}
+              onChange={(path) => type({ path })}
             />
           )}
           <Switcher label="Mode" choices={['Write', 'Preview']} value={mode} onChange={setMode} />
@@ -112,7 +115,7 @@ export function DraftForm({ place, start }: { place: string; start: Draft }): Re
             autoFocus={!isNew}
             readOnly={saving.isPending}
             value={draft.text}
-            onChange={({ target }) => change({ text: target.value })}
+            onChange={({ target }) => type({ text: target.value })}
             onKeyDown={saveOnKey}
           />
           <ActionBar>
