@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, test } from '@jest/globals';
 import { describeWithConformance, runConformance } from '@sluice/testing';
-import { inBothModes, projectFile, temporaryFolder } from './harness/index.ts';
+import { inEveryMode, projectFile, temporaryFolder } from './harness/index.ts';
 
 const SCENARIOS = [
   ['2025-11-25', 'initialize'],
@@ -22,7 +22,7 @@ const SCENARIOS = [
 const isLateness = ({ id, details }) => id === 'client-sse-retry-timing' && details.slightlyLate;
 
 describeWithConformance("the conformance suite's client scenarios without OAuth", () => {
-  inBothModes((sluice) => {
+  inEveryMode((sluice) => {
     let agent;
 
     beforeAll(async () => {

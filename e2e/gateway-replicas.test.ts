@@ -102,7 +102,7 @@ asTeam((sluice) => {
 
     expect((await session.send(b, 'DELETE')).status).toBe(200);
     for (const gateway of [a, b]) expect((await session.post(gateway, call('tool__echo'))).status).toBe(404);
-    expect(await Promise.all([stream.ended, (await reply).ended])).toEqual([undefined, undefined]);
+    expect([await stream.ended, await (await reply).ended]).toEqual([undefined, undefined]);
   });
 
   test('a decision at one gateway wakes the wait at another, and is told on a stream at another', async () => {
@@ -126,6 +126,17 @@ asTeam((sluice) => {
     for (let made = 0; made < 50; made++)
       codes.push(await codeOf(at(made % 3 ? a : b, agent).call('tool__echo')));
     expect(codes).toEqual([...Array(40).fill('ok'), ...Array(10).fill('rate_limited')]);
+  });
+
+  test('calls side by side pass that limit by no more than their number', async () => {
+    const agent = await newAgent();
+    let admitted = 0;
+    const lanes = [a, a, a, b, b, b].map(async (url) => {
+      while ((await codeOf(at(url, agent).call('tool__echo'))) === 'ok') admitted++;
+    });
+    await Promise.all(lanes);
+    expect(admitted).toBeGreaterThanOrEqual(40);
+    expect(admitted).toBeLessThanOrEqual(40 + lanes.length);
   });
 
   test('a gateway that stops finishes and records its calls, and its sessions go on at the other', async () => {

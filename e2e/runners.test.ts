@@ -1,8 +1,9 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, test } from '@jest/globals';
-import { disableSource, showSource } from '@sluice/contracts';
+import { addSource, disableSource, showSource } from '@sluice/contracts';
 import {
+  apiSource,
   asTeam,
   eventually,
   inOneProcess,
@@ -79,6 +80,17 @@ asTeam((sluice) => {
     await eventually(() => expect(server.listeners.size).toBe(2));
     await sluice.owner.run(disableSource, { slug: 'stateless' });
     await eventually(() => expect(server.listeners.size).toBe(0));
+  });
+
+  test("the rest of a write's long reply is read from the replica that keeps it", async () => {
+    const api = await apiSource(() => 'x'.repeat(100_010));
+    await sluice.owner.run(addSource, { slug: 'shop', baseUrl: api.origin });
+    const [, notice] = (await agent.call('shop__request', { method: 'POST', path: 'orders' })).content;
+    const readOn = JSON.parse(/\{.*/.exec(notice.text)[0]);
+    for (const { content } of await many(() => agent.call('shop__request', readOn)))
+      expect(content[0].text).toBe(`${'x'.repeat(11)}"`);
+    expect(api.seen.filter(({ method }) => method === 'POST')).toHaveLength(1);
+    api.close();
   });
 
   test('a source waits for its runner, runs only there, and names it while it is away', async () => {

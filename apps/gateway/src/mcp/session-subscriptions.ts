@@ -25,7 +25,7 @@ export class SessionSubscriptions {
     private readonly streams: ChangeNotices,
     private readonly notices: SessionNotices,
     private readonly peers: Peers,
-    drain: Drain,
+    private readonly drain: Drain,
   ) {
     drain.add({ begin: () => this.watches.forEach((watch) => watch.abort()) });
   }
@@ -86,7 +86,8 @@ export class SessionSubscriptions {
     if ('error' in reply || !this.states.urisOf(sessionId).includes(uri)) return reply;
     const hasStream = !!this.streams.streamOf(sessionId);
     const isTakenOver = await this.peers.share({ kind: 'subscribed', sessionId, uri, hasStream });
-    if (isTakenOver && !this.streams.streamOf(sessionId)) this.stopWatching(sessionId, uri);
+    const isUseless = isTakenOver || this.drain.hasBegun;
+    if (isUseless && !this.streams.streamOf(sessionId)) this.stopWatching(sessionId, uri);
     return reply;
   }
 
