@@ -53,7 +53,10 @@ describeWithNats('services started one by one, on a broker of their own', () => 
       // Revisions are polled, and last uses and reports sent, on a timer, outside any call.
       expect(
         subjects.filter((subject) => !/\.(get_revision|ping|note_uses|gateway_report)\./.test(subject)),
-      ).toEqual([expect.stringMatching(/^sluice\.connectors\.relay\.gateway\.host_/), 'sluice.registry.append_audit.gateway']);
+      ).toEqual([
+        expect.stringMatching(/^sluice\.connectors\.relay\.gateway\.host_/),
+        'sluice.registry.append_audit.gateway',
+      ]);
     }
     // While it listens to every subject, the broker never reports a service as missing.
     await watcher.close();
