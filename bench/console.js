@@ -8,6 +8,8 @@ import { httpSource } from './targets.js';
 
 const FULL_SIZE = { sources: 200, agents: 1000, records: 1_000_000, toolsOfLargest: 2000 };
 
+const FIGURES = ['usableMs', 'pageCpuMs', 'scriptKb'];
+
 /** Each page, with what it shows once it can be used. */
 const PAGES = {
   sources: 'li [role=switch]',
@@ -28,7 +30,7 @@ const PAGES = {
   'agents/named/bench': 'li',
   'activity?period=30d': 'table',
   'activity/log': 'li, tbody tr',
-  libraries: 'h1',
+  'libraries/library/files': 'h1',
   settings: 'li',
 };
 
@@ -67,8 +69,13 @@ async function joinAsAdmin(browser, server) {
 async function load(browser, storageState, url, selector) {
   const page = await browser.newPage({ storageState });
   await page.addInitScript(watchFor, selector);
+  const devTools = await page.context().newCDPSession(page);
+  await devTools.send('Performance.enable', { timeDomain: 'threadTicks' });
   await page.goto(url, { waitUntil: 'commit' });
-  return page.evaluate('usable').finally(() => page.close());
+  const figures = await page.evaluate('usable');
+  const { metrics } = await devTools.send('Performance.getMetrics');
+  await page.close();
+  return { ...figures, pageCpuMs: metrics.find(({ name }) => name === 'TaskDuration').value * 1000 };
 }
 
 async function timePages(browser, server, rounds) {
@@ -78,8 +85,7 @@ async function timePages(browser, server, rounds) {
     const loads = [];
     while (loads.length < rounds)
       loads.push(await load(browser, session, `${server.url}/w/default/${path}`, selector));
-    for (const figure of ['usableMs', 'scriptKb'])
-      figures[`${figure} ${path}`] = median(loads.map((each) => each[figure]));
+    for (const figure of FIGURES) figures[`${figure} ${path}`] = median(loads.map((each) => each[figure]));
   }
   return figures;
 }
@@ -91,8 +97,7 @@ function byPage(row) {
     .map((label) => ({
       target: row.target,
       label,
-      usableMs: row[`usableMs ${label}`],
-      scriptKb: row[`scriptKb ${label}`],
+      ...Object.fromEntries(FIGURES.map((figure) => [figure, row[`${figure} ${label}`]])),
     }))
     .sort((a, b) => b.usableMs - a.usableMs);
 }

@@ -42,6 +42,7 @@ const HEADINGS = {
   idleMb: 'idle MB',
   peakMb: 'peak MB',
   usableMs: 'usable ms',
+  pageCpuMs: 'page CPU ms',
   scriptKb: 'script kB',
   chartsMs: 'charts ms',
   filterMs: 'filter ms',

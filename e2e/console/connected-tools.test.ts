@@ -1,8 +1,11 @@
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { beforeAll, expect, test } from '@jest/globals';
 import {
   addSource,
   disableSource,
   importClientConfig,
+  listFolderProblems,
   listSources,
   listSourceTools,
   removeSource,
@@ -18,6 +21,7 @@ import { askingTools, eventually, invite, PASSWORD, remoteSource, setUpAs } from
 import { expectEachState } from './list-states.ts';
 import { OWNER, signIn } from './sign-in.ts';
 
+const SCRIPT_BUDGET_BYTES = 300_000;
 const SCRIPTED_SVG = `<svg xmlns="http://www.w3.org/2000/svg" width="8" height="8" onload="alert(1)"><script>alert(2)</script>
 <image href="http://127.0.0.1:9/beacon"/><circle cx="4" cy="4" r="4"/></svg>`;
 
@@ -161,6 +165,41 @@ inChromium((sluice, open) => {
     expect(await member.run(addSource, { slug: 'theirs', command: 'true' })).toMatchObject({
       review: 'trust',
     });
+  });
+
+  test('all the script of the first load keeps to its budget, and a section whose script is gone offers a reload', async () => {
+    const page = await signIn(await open('/'));
+    await row(page, 'docs').waitFor();
+    const loaded = await page.evaluate(() =>
+      performance.getEntriesByType('resource').map(({ name }) => name),
+    );
+    let bytes = 0;
+    for (const url of loaded.filter((name) => name.endsWith('.js')))
+      bytes += Number(
+        (await sluice.http(url, { headers: { 'accept-encoding': 'gzip' } })).headers['content-length'],
+      );
+    expect(bytes).toBeGreaterThan(0);
+    expect(bytes).toBeLessThan(SCRIPT_BUDGET_BYTES);
+
+    await page.route('**/*.js', (route) => route.abort());
+    await page.getByRole('link', { name: 'Agents' }).click();
+    await heading(page, 'This page did not load').waitFor();
+    await page.unroute('**/*.js');
+    await button(page, 'Load it again').click();
+    await heading(page, 'Agents').waitFor();
+  });
+
+  test('a folder that gave no source is named, with the line at fault', async () => {
+    const folder = join(sluice.home, 'workspaces/default/sources/typo');
+    mkdirSync(folder);
+    writeFileSync(join(folder, 'config.json'), '{\n"type": mcp }');
+    const page = await signIn(await open('/'));
+    await page
+      .getByRole('alert', { name: 'The folder typo gave no source' })
+      .getByText('config.json, line 2')
+      .waitFor();
+    rmSync(folder, { recursive: true });
+    await eventually(async () => expect(await admin.all(listFolderProblems)).toEqual([]));
   });
 
   test('each list says when it is loading or has failed', async () => {

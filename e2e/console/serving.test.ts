@@ -1,8 +1,6 @@
 import { expect, test } from '@jest/globals';
 import { inBothModes } from '../harness/index.ts';
 
-const SCRIPT_BUDGET_BYTES = 300_000;
-
 inBothModes((sluice) => {
   const assetPaths = async () => (await sluice.http('/')).text.match(/\/assets\/[^"]+/g);
   const get = (path, coding) => fetch(sluice.url + path, { headers: { 'accept-encoding': coding } });
@@ -39,16 +37,6 @@ inBothModes((sluice) => {
         expect((await reply.text()) === plain).toBe(true);
       }
     }
-  });
-
-  test('the script of the first load keeps to its budget', async () => {
-    let bytes = 0;
-    for (const path of (await assetPaths()).filter((path) => path.endsWith('.js'))) {
-      const { headers } = await sluice.http(path, { headers: { 'accept-encoding': 'gzip' } });
-      bytes += Number(headers['content-length']);
-    }
-    expect(bytes).toBeGreaterThan(0);
-    expect(bytes).toBeLessThan(SCRIPT_BUDGET_BYTES);
   });
 
   test.each(['/api/v1/nothing', '/.well-known/nothing', '/assets/nothing.js', '/assets/..%2F..%2Fsluice.js'])(

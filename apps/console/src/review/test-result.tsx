@@ -2,15 +2,16 @@ import { Button, Stack } from '@mantine/core';
 import { setSecrets, type SourceDetail, testSource, type TrustReview } from '@sluice/contracts';
 import { type ReactNode, useState } from 'react';
 import { useAction } from '../api/hooks.ts';
+import { SignInButton } from '../sign-ins/sign-in-button.tsx';
+import { Connected } from '../sources/connected.tsx';
+import { nextStepOf, wantsSignIn } from '../sources/wording.ts';
 import { Exact, ExactBlock } from '../text/exact.tsx';
-import { counted } from '../text/wording.ts';
 import { Form } from '../ui/form.tsx';
 import { Notice } from '../ui/notice.tsx';
 import { ActionBar } from '../ui/page.tsx';
 import { Fact, Facts } from '../ui/rows.tsx';
 import { Failure } from '../ui/states.tsx';
 import { SecretFields, typedSecrets } from './secret-fields.tsx';
-import { SuggestedReads } from './suggested-reads.tsx';
 
 interface TestResultProps extends Pick<TrustReview, 'secrets'> {
   source: SourceDetail;
@@ -22,14 +23,7 @@ export function TestResult({ source: first, secrets }: TestResultProps): ReactNo
   if (source.connectionStatus !== 'connected') {
     return <FailedTest key={source.observedAt} source={source} secrets={secrets} onTested={setSource} />;
   }
-  return (
-    <>
-      <Notice color="green" title="Trusted and connected">
-        {source.slug} offers {counted(source.toolCount, 'tool')}.
-      </Notice>
-      <SuggestedReads slug={source.slug} />
-    </>
-  );
+  return <Connected title="Trusted and connected" source={source} />;
 }
 
 /** The cause, and a way to mend the likeliest one: a mistyped secret. */
@@ -53,7 +47,8 @@ function FailedTest({
       <Stack gap="lg">
         <Notice color="red" title="Trusted, but the test failed">
           <Exact>{diagnosis?.detail ?? connectionError ?? connectionStatus}</Exact>
-          {diagnosis && <Exact>{diagnosis.nextStep}</Exact>}
+          {diagnosis && <Exact>{nextStepOf(source, diagnosis)}</Exact>}
+          {wantsSignIn(source) && <SignInButton account={{ slug }}>Sign in</SignInButton>}
         </Notice>
         {stderrTail && (
           <Facts layout="stacked">

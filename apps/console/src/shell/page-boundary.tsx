@@ -1,9 +1,8 @@
 import { Button } from '@mantine/core';
-import { Component, type ReactNode, Suspense } from 'react';
+import { Component, type ReactNode } from 'react';
 import { Page } from '../ui/page.tsx';
-import { Loading } from '../ui/states.tsx';
 
-/** Waits for a page's script, which is gone if Sluice was upgraded or stopped since the console opened. */
+/** A page's script is gone if Sluice was upgraded or stopped since the console opened. */
 export class PageBoundary extends Component<{ children: ReactNode }, { hasFailed: boolean }> {
   override state = { hasFailed: false };
 
@@ -12,7 +11,7 @@ export class PageBoundary extends Component<{ children: ReactNode }, { hasFailed
   }
 
   override render(): ReactNode {
-    if (!this.state.hasFailed) return <Suspense fallback={<Loading />}>{this.props.children}</Suspense>;
+    if (!this.state.hasFailed) return this.props.children;
     return (
       <Page title="This page did not load" lead="Sluice may have stopped, or been upgraded.">
         <Button w="fit-content" onClick={() => location.reload()}>

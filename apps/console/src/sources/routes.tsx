@@ -1,12 +1,11 @@
-import { lazy, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { Route, Switch } from 'wouter';
 import { useIsAdmin } from '../shell/workspace.ts';
 import { ForAdmins } from '../ui/not-found.tsx';
+import { AddPage } from './add/add-page.tsx';
 import { ADD_PATH } from './kinds.ts';
 import { ConnectedPage } from './list/connected-page.tsx';
-
-const AddPage = lazy(() => import('./add/add-page.tsx'));
-const SourcePage = lazy(() => import('./source/source-page.tsx'));
+import { SourcePage } from './source/source-page.tsx';
 
 export default function SourcesRoutes(): ReactNode {
   const isAdmin = useIsAdmin();

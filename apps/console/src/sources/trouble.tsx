@@ -1,14 +1,9 @@
 import { Alert, Stack } from '@mantine/core';
-import { acceptsSignIn, type SourceDetail } from '@sluice/contracts';
+import type { SourceDetail } from '@sluice/contracts';
 import { CircleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Exact } from '../text/exact.tsx';
 import { nextStepOf } from './wording.ts';
-
-/** Whether signing in is what would mend it. */
-export function wantsSignIn({ diagnosis, config }: SourceDetail): boolean {
-  return diagnosis?.challenge !== undefined && acceptsSignIn(config);
-}
 
 /** Why a source does not work, and what to do about it. */
 export function Trouble({ source, children }: { source: SourceDetail; children?: ReactNode }): ReactNode {
@@ -22,7 +17,7 @@ export function Trouble({ source, children }: { source: SourceDetail; children?:
     >
       <Stack gap="xs" align="flex-start">
         {diagnosis.detail !== diagnosis.summary && <Exact>{diagnosis.detail}</Exact>}
-        <Exact>{nextStepOf(source, diagnosis, wantsSignIn(source))}</Exact>
+        <Exact>{nextStepOf(source, diagnosis)}</Exact>
         {children}
       </Stack>
     </Alert>

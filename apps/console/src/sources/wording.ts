@@ -1,4 +1,10 @@
-import { type Diagnosis, SluiceError, type SourceDetail, type ToolLoading } from '@sluice/contracts';
+import {
+  acceptsSignIn,
+  type Diagnosis,
+  SluiceError,
+  type SourceDetail,
+  type ToolLoading,
+} from '@sluice/contracts';
 
 export const LOADINGS: Record<ToolLoading, string> = { upfront: 'Up front', 'on-demand': 'On demand' };
 
@@ -27,16 +33,18 @@ export function refusalOf(error: Error | null): Error | null {
   return message ? new Error(message) : error;
 }
 
-export function nextStepOf(
-  { missingSecrets }: SourceDetail,
-  { cause, nextStep }: Diagnosis,
-  canSignIn: boolean,
-): string {
+/** Whether signing in is what would mend it. */
+export function wantsSignIn({ diagnosis, config }: SourceDetail): boolean {
+  return diagnosis?.challenge !== undefined && acceptsSignIn(config);
+}
+
+export function nextStepOf(source: SourceDetail, { cause, nextStep }: Diagnosis): string {
+  const { missingSecrets } = source;
   if (cause === 'timeout')
     return 'Check that it runs and waits for no input. If it is only slow, raise its start-up timeout.';
   if (cause !== 'auth') return nextStep;
   if (missingSecrets.length > 0) return `Enter the missing secrets: ${missingSecrets.join(', ')}.`;
-  return canSignIn
+  return wantsSignIn(source)
     ? 'Sign in with your account there, or give the source a token.'
     : 'Check that the credential is right, has not expired and may do what is needed.';
 }

@@ -7,14 +7,14 @@ import { SignInButton } from '../../sign-ins/sign-in-button.tsx';
 import { ExactBlock } from '../../text/exact.tsx';
 import { Form } from '../../ui/form.tsx';
 import { Failure } from '../../ui/states.tsx';
+import { Connected } from '../connected.tsx';
 import { ConnectionFields } from '../form/connection-fields.tsx';
 import { BLANK_CONFIGS, type Draft, requestOf, secretsToType } from '../form/draft.ts';
 import { Columns, Field, More } from '../form/field.tsx';
 import { OptionFields } from '../form/option-fields.tsx';
 import type { Kind } from '../kinds.ts';
-import { Trouble, wantsSignIn } from '../trouble.tsx';
-import { refusalOf } from '../wording.ts';
-import { Added } from './added.tsx';
+import { Trouble } from '../trouble.tsx';
+import { refusalOf, wantsSignIn } from '../wording.ts';
 
 /** The first test saves the source. If it fails, the form stays, and goes on to change that source. */
 export function AddForm({ kind }: { kind: Kind }): ReactNode {
@@ -31,7 +31,7 @@ export function AddForm({ kind }: { kind: Kind }): ReactNode {
       (await (saved ? client.call(updateSource, request) : client.call(addSource, request))) as SourceDetail,
     );
   });
-  if (saved?.connectionStatus === 'connected') return <Added source={saved} />;
+  if (saved?.connectionStatus === 'connected') return <Connected title="Connected" source={saved} />;
   return (
     <Form onSubmit={() => test.isPending || test.mutate(undefined)}>
       <Stack>

@@ -15,7 +15,7 @@ const IMPORT = {
   lead: 'Paste or drop the file of Claude, Cursor, VS Code, Codex, Gemini, Windsurf or Zed.',
 };
 
-export default function AddPage({ kind }: { kind: string | undefined }): ReactNode {
+export function AddPage({ kind }: { kind: string | undefined }): ReactNode {
   if (kind === undefined) return <Choice />;
   if (kind === 'import') {
     return (

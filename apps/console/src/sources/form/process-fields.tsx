@@ -22,7 +22,7 @@ export function ProcessFields({ block, change, secrets }: BlockProps<LocalMcp>):
         label="Command"
         description="It runs with all the access that Sluice's own user has. Quotes work as in a shell; ~, $NAME and pipes do not."
         placeholder="npx -y @modelcontextprotocol/server-memory"
-        className={classes.code}
+        className={`${classes.code} ${classes.grows}`}
         required
         withAsterisk={false}
         autoCapitalize="none"

@@ -75,7 +75,8 @@ function Sources({ sources }: { sources: ListedSource[] }): ReactNode {
             aria-label="Filter sources"
             placeholder="Filter"
             leftSection={<Search size={16} />}
-            flex="0 1 18rem"
+            flex="1 1 9rem"
+            maw="18rem"
             value={typed}
             onChange={({ currentTarget }) => setTyped(currentTarget.value)}
           />

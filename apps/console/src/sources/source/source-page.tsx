@@ -45,7 +45,7 @@ const PARTS: Part[] = [
   { path: '/settings', label: 'Settings', Content: Settings, isFor: (_source, isAdmin) => isAdmin },
 ];
 
-export default function SourcePage({ slug }: { slug: string }): ReactNode {
+export function SourcePage({ slug }: { slug: string }): ReactNode {
   // The gateway answers this from memory, so it is what stays live.
   const sources = useAll(listSources, {});
   return (

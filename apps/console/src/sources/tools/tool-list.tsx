@@ -53,7 +53,7 @@ export function ToolList({ source: { slug, connectionStatus } }: { source: Liste
             }
             detail={
               <>
-                <Text span inherit lineClamp={2} c="var(--mantine-color-text)">
+                <Text span inherit lineClamp={1} c="var(--mantine-color-text)">
                   <Exact>{tool.summary}</Exact>
                 </Text>
                 <Text span size="xs" display="block">

@@ -83,7 +83,7 @@ function ParameterField({ name, description, isRequired, form, choices }: Parame
   };
   if (form === 'choice') return <NativeSelect {...field} data={[{ value: '', label: '' }, ...choices]} />;
   if (form === 'number') return <TextInput {...field} placeholder="A number" autoComplete="off" />;
-  if (form === 'text') return <Textarea {...field} rows={1} resize="vertical" />;
+  if (form === 'text') return <Textarea {...field} className={classes.grows} rows={1} resize="vertical" />;
   return (
     <Textarea
       {...field}

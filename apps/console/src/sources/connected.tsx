@@ -2,14 +2,21 @@ import { Button, Group } from '@mantine/core';
 import type { SourceDetail } from '@sluice/contracts';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
-import { SuggestedReads } from '../../review/suggested-reads.tsx';
-import { counted } from '../../text/wording.ts';
-import { Notice } from '../../ui/notice.tsx';
+import { SuggestedReads } from '../review/suggested-reads.tsx';
+import { counted } from '../text/wording.ts';
+import { Notice } from '../ui/notice.tsx';
 
-export function Added({ source: { slug, toolCount } }: { source: SourceDetail }): ReactNode {
+/** What follows a new source's first good test. */
+export function Connected({
+  title,
+  source: { slug, toolCount },
+}: {
+  title: string;
+  source: SourceDetail;
+}): ReactNode {
   return (
     <>
-      <Notice color="green" title="Connected">
+      <Notice color="green" title={title}>
         {slug} offers {counted(toolCount, 'tool')}.
       </Notice>
       <SuggestedReads slug={slug} />
