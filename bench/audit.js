@@ -25,7 +25,7 @@ const FILTERS = [
  */
 export function fillLog(home, records = RECORDS) {
   const database = new Sqlite(join(home, 'data/audit.sqlite'));
-  const before = database.prepare('SELECT seq FROM audit_heads').pluck().get();
+  const before = Number(database.prepare('SELECT seq FROM audit_heads').pluck().get());
   database.exec(`
     WITH RECURSIVE numbers(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM numbers WHERE n < ${records})
     INSERT INTO audit_records

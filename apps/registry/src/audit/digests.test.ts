@@ -160,7 +160,8 @@ function onEither(emptyPlace) {
 
   test('the sweep digests each whole stretch, also when two replicas run it at once', async () => {
     await Promise.all([1, 2].map(() => new DigestSweep(database, digests).sweep()));
-    await new DigestSweep(database, digests).sweep();
+    // A sweep stops when its time is up.
+    for (let left = 3; left > 0; left--) await new DigestSweep(database, digests).sweep();
     expect(await digested()).toEqual([0, 1, 2]);
   });
 

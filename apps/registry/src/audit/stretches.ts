@@ -4,9 +4,12 @@ import { AuditRow } from './audit.row.ts';
 // The log is read a stretch at a time. Stored digests depend on this length, and hold counts of 16 bits.
 const LENGTH = 2000;
 
-/** A write has two records. Once the second exists it stands for both. */
-export const NOT_SUPERSEDED = `(record.outcome <> 'started' OR NOT EXISTS (
-  SELECT 1 FROM audit_records ending WHERE ending.workspace = record.workspace AND ending.completes = record.seq))`;
+/**
+ * A write has two records. Once the second exists it stands for both. For NOT EXISTS, PostgreSQL would hash the
+ * whole log.
+ */
+export const NOT_SUPERSEDED = `(record.outcome <> 'started' OR 0 = (
+  SELECT COUNT(*) FROM audit_records ending WHERE ending.workspace = record.workspace AND ending.completes = record.seq))`;
 
 /** The records from `low` to `high`, both included. */
 export interface Extent {

@@ -11,7 +11,7 @@ export function isMarkdownName(path: string): boolean {
 }
 
 /** One spelling for each path: a slash in front, none at the end, and Unicode's composed form. The root is `/`. */
-function normalPathOf(path: string): string {
+export function normalPathOf(path: string): string {
   // It is too long in any form, and putting its marks in order would take quadratic time.
   if (path.length > 4 * MAX_PATH_BYTES) return path;
   return `/${path.replace(/^\//, '').replace(/(?<=.)\/$/s, '')}`.normalize('NFC');
