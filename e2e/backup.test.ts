@@ -152,7 +152,7 @@ function suite(sluice) {
     const aside = {
       SLUICE_HOME: dirname(folders),
       ...(sluice.team && {
-        DATABASE_URL: `${env.DATABASE_URL}?options=-csearch_path=${/sluice_set\w+/.exec(data)}`,
+        DATABASE_URL: `${env.DATABASE_URL}?options=-csearch_path=${/sluice_set\w+/.exec(data)[0]}`,
       }),
     };
     const [file, copy] = [newFile(), new Sluice('embedded', { SLUICE_ROOT_KEY: rootKeysOf(sluice) })];

@@ -10,6 +10,7 @@ import {
   listKeys,
   readFile,
   revokeKey,
+  rotateVault,
   SERVICES,
   showSource,
   verifyAudit,
@@ -170,6 +171,30 @@ asTeam((sluice) => {
     expect(source.calls()).toEqual(['hang', 'echo']);
     await taker.start();
   }, 120_000);
+
+  test('a change that a service had taken when it froze ends in doubt', async () => {
+    const [vault] = sluice.team.of('vault');
+    process.kill(vault.pid, 'SIGSTOP');
+    const refusal = await sluice.owner.run(rotateVault, {}).catch((error) => error);
+    await kill('vault');
+    await bringBack('vault');
+    expect(refusal).toMatchObject({ code: 'outcome_unknown' });
+  }, 120_000);
+
+  test('an approved write whose commit got no answer ends in doubt, and its approval stays spent', async () => {
+    const { postgres } = sluice.team;
+    const id = await hold(explorer, 'write_file', { ...LOG, content: 'in doubt\n', mode: 'append' });
+    await sluice.owner.run(approveCall, { id });
+    await postgres.query(`
+      CREATE FUNCTION hang_up() RETURNS trigger LANGUAGE plpgsql
+        AS 'BEGIN PERFORM pg_terminate_backend(pg_backend_pid()), pg_sleep(10); RETURN NULL; END';
+      CREATE CONSTRAINT TRIGGER at_commit AFTER INSERT ON library_versions INITIALLY DEFERRED
+        FOR EACH ROW EXECUTE FUNCTION hang_up()`);
+    const run = () => explorer.call('wait_for_approval', { id }).catch(({ code }) => code);
+    const first = await run();
+    await postgres.query('DROP FUNCTION hang_up CASCADE');
+    expect([first, await run()]).toEqual(['outcome_unknown', 'approval_closed']);
+  });
 
   test.each(['vault', 'NATS', 'PostgreSQL'])(
     'a sign-in is refreshed once, and kept, though %s is killed during the refresh',

@@ -9,7 +9,10 @@ export class Outage extends SluiceError {
     readonly mayHaveCommitted: boolean = false,
   ) {
     const advice = mayHaveCommitted ? 'The change may or may not have been saved.' : 'Try again shortly.';
-    super('service_unavailable', `Sluice's database is not answering. ${advice}`);
+    super(
+      mayHaveCommitted ? 'outcome_unknown' : 'service_unavailable',
+      `Sluice's database is not answering. ${advice}`,
+    );
     // A name with several addresses fails with an error for each, and no message of its own.
     this.cause = (cause instanceof AggregateError ? cause.errors[0] : cause) as Error;
   }

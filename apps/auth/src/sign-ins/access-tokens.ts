@@ -109,7 +109,8 @@ export class AccessTokens implements OnModuleDestroy {
       try {
         return await this.vault.saveTokens(signIn, tokens);
       } catch (error) {
-        const isAway = ['service_unavailable', 'timeout'].includes((error as SluiceError).code);
+        const { code, isInDoubt } = error as SluiceError;
+        const isAway = code === 'service_unavailable' || isInDoubt;
         if (!isAway || (this.isStopping && --left === 0)) throw error;
       }
     }

@@ -63,7 +63,7 @@ export class Relays {
   }
 }
 
-/** A timeout would mean that the source may have acted. */
+/** Doubt would mean that the source may have acted. */
 function asUnsent(error: SluiceError): never {
-  throw error.code === 'timeout' ? new SluiceError('service_unavailable', error.message) : error;
+  throw error.isInDoubt ? new SluiceError('service_unavailable', error.message) : error;
 }

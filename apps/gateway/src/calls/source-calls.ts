@@ -15,6 +15,7 @@ import { ResourceLocator } from '../resources/resource-locator.ts';
 import { needsSignIn } from '../sign-ins/needs-sign-in.ts';
 import { asCutOff } from '../stopping/stopping.ts';
 import type { Call } from './call.ts';
+import { doubtAfterTimeout } from './doubt.ts';
 import { RateLimiter, type Usage } from './rate-limiter.ts';
 import { Relays } from './relays.ts';
 
@@ -189,12 +190,4 @@ function refusalOf({ rule }: Decided, endpoint: string): SluiceError {
         ? 'You may only read there'
         : 'Your grants do not cover that path';
   return new SluiceError('forbidden', `${endpoint} is refused. ${cause}.`);
-}
-
-function doubtAfterTimeout(error: SluiceError): never {
-  if (error.code !== 'timeout') throw error;
-  throw new SluiceError(
-    'outcome_unknown',
-    `${error.message} The call may have taken effect: check before you repeat it.`,
-  );
 }

@@ -11,6 +11,7 @@ import {
 import type { Origin } from '@sluice/runtime';
 import { AuditLog } from '../audit/audit-log.ts';
 import { AuditTrail } from '../audit/audit-trail.ts';
+import { doubtAfterTimeout } from '../calls/doubt.ts';
 import { RateLimiter, type Usage } from '../calls/rate-limiter.ts';
 import { PublicAddress } from '../http/public-address.ts';
 import { Libraries } from '../libraries/libraries.ts';
@@ -50,7 +51,8 @@ export class Operations {
       const input = parseInput(operation.input, raw);
       Object.assign(trail.subject, operation.about?.(input));
       if (!isRead) await trail.start();
-      output = await this.dispatch(operation, { caller, input, publicUrl, address }, trail.watch.origin);
+      const sent = this.dispatch(operation, { caller, input, publicUrl, address }, trail.watch.origin);
+      output = await (isRead ? sent : sent.catch(doubtAfterTimeout));
       Object.assign(trail.subject, operation.aboutOutput?.(output));
     } catch (error) {
       return await trail.fail(error);

@@ -27,8 +27,8 @@ export class Workspaces {
     try {
       await this.bus.request(addAdmin, { workspace: slug, personId: person.id });
     } catch (error) {
-      // After a timeout the membership may exist, and must not carry over to whoever takes the name next.
-      if ((error as SluiceError).code !== 'timeout') {
+      // A membership that may exist must not carry over to whoever takes the name next.
+      if (!(error as SluiceError).isInDoubt) {
         await this.database.write((manager) => manager.delete(WorkspaceRow, { slug }));
       }
       throw error;

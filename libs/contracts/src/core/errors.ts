@@ -128,6 +128,11 @@ export class SluiceError extends Error {
     return ERRORS[this.code];
   }
 
+  /** Whether what was asked for may have happened all the same. */
+  get isInDoubt(): boolean {
+    return this.code === 'timeout' || this.code === 'outcome_unknown';
+  }
+
   toFailure(): Failure {
     return { code: this.code, message: this.message, extra: this.extra };
   }
