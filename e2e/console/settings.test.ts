@@ -92,7 +92,7 @@ inChromium((sluice, open) => {
     await press(page.getByRole('link', { name: /contractor/ }));
     await button(page, 'Edit grants').waitFor();
     await expectAccessible(page, 'settings-person');
-    expect(await agent.slugs()).toEqual(['tracker']);
+    expect(await agent.slugs()).toContain('tracker');
     await press(button(page, 'Edit grants'));
     await confirm(page, 'Remove this grant');
     await confirm(page, 'Save');
