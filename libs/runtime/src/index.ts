@@ -11,3 +11,4 @@ export * from './credentials.ts';
 export * from './in-flight.ts';
 export * from './drain.ts';
 export * from './origin.ts';
+export * from './text-sink.ts';

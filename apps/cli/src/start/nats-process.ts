@@ -35,8 +35,12 @@ export class NatsProcess {
     };
     writeFileSync(this.configFile, JSON.stringify(config), { mode: 0o600 });
     const child = this.groups.spawn('nats-server', ['--config', this.configFile], {
-      // Debian installs it to sbin, which is often off PATH.
-      env: { PATH: [process.env.PATH, '/usr/sbin'].join(delimiter) },
+      env: {
+        // Debian installs it to sbin, which is often off PATH.
+        PATH: [process.env.PATH, '/usr/sbin'].join(delimiter),
+        // One thread carries far more than one gateway sends, and wakes no other for each message.
+        GOMAXPROCS: '1',
+      },
       stdio: ['ignore', 'ignore', 'pipe'],
     });
     this.port = await new Promise<number>((resolve, reject) => {

@@ -1,5 +1,5 @@
 import type { IncomingHttpHeaders } from 'node:http';
-import { StringDecoder } from 'node:string_decoder';
+import { TextSink } from '@sluice/runtime';
 import type { Dispatcher } from 'undici';
 import type { SourceFailure } from '../failures/source-failure.ts';
 import { type EventListener, EventReader } from '../framing/event-reader.ts';
@@ -45,16 +45,14 @@ export class Exchange implements Dispatcher.DispatchHandler {
   private headers: IncomingHttpHeaders = {};
   private events?: EventReader;
   private pace?: Pace;
-  /** Decoded as they come, which spares a large body one copy. */
-  private parts: string[] = [];
-  private decoder?: StringDecoder;
-  private bytes = 0;
+  private readonly body: TextSink;
 
   constructor(
     private readonly endpoint: Endpoint,
     private request: HttpRequest,
     private readonly listener: ExchangeListener,
   ) {
+    this.body = new TextSink(endpoint.maxBytes);
     endpoint.pool.dispatch(request, this);
   }
 
@@ -88,16 +86,14 @@ export class Exchange implements Dispatcher.DispatchHandler {
   onResponseData(_controller: unknown, chunk: Buffer): void {
     if (this.isOver) return;
     if (this.pace) return this.pace.push(chunk);
-    this.parts.push((this.decoder ??= new StringDecoder()).write(chunk));
-    this.bytes += chunk.length;
-    if (this.bytes <= this.endpoint.maxBytes) return;
+    if (this.body.bytes + chunk.length <= this.endpoint.maxBytes) return this.body.push(chunk);
     this.abort();
     this.listener.onOversized('');
   }
 
   onResponseEnd(): void {
     if (this.isOver) return;
-    const text = this.parts.splice(0).join('') + (this.decoder?.end() ?? '');
+    const text = this.body.take();
     if (this.redirectPath) return this.follow(this.redirectPath);
     this.isOver = true;
     this.events?.end();
@@ -123,7 +119,6 @@ export class Exchange implements Dispatcher.DispatchHandler {
   private follow(path: string): void {
     this.redirects++;
     this.redirectPath = this.controller = undefined;
-    this.bytes = 0;
     this.request = { ...this.request, path };
     this.endpoint.pool.dispatch(this.request, this);
   }

@@ -69,7 +69,11 @@ describeWithNats('the NATS transport', () => {
     const { broker } = await start(() => null);
     const { connection, seen, subjects } = await watch(broker);
     const reply = '_INBOX.gateway.connectors.replica.1';
-    const ticket = { id: `${randomUUID()} 0\r\n\r\nPUB sluice.vault.open_secrets.connectors`, counts: [1] };
+    const ticket = {
+      id: `${randomUUID()} 0\r\n\r\nPUB sluice.vault.open_secrets.connectors`,
+      sizes: [1],
+      pieces: 1,
+    };
     connection.publish('sluice.connectors.run.gateway', `1 @${JSON.stringify(ticket)}`, { reply });
     await eventually(() => expect(seen.at(-1).string()).toContain('"err"'));
     expect(new Set(subjects())).toEqual(new Set(['sluice.connectors.run.gateway', reply]));

@@ -1,8 +1,9 @@
 import { randomUUID } from 'node:crypto';
+import type { Msg } from '@nats-io/transport-node';
 import { parseJson, type ServiceName } from '@sluice/contracts';
+import { TextSink } from '@sluice/runtime';
 import { z } from 'zod';
 import { inboxOf, parcelSubjectOf } from '../subjects.ts';
-import { textOf } from './frames.ts';
 import { putTogether, slicesOf, takeApart } from './pieces.ts';
 import { MAX_BYTES_PER_CHAR, type Wire } from './wire.ts';
 
@@ -10,13 +11,14 @@ const TICKET = '@';
 const UNCLAIMED_MS = 30_000;
 const PIECE_TIMEOUT_MS = 10_000;
 /** So that the holder, the broker and the receiver work at the same time. */
-const PIECES_AT_ONCE = 8;
+const PIECES_AT_ONCE = 4;
 
 /** It names no subject, so it cannot make its receiver ask anything of a third service. */
 const Ticket = z.object({
   id: z.uuid(),
-  /** How many pieces each text has. */
-  counts: z.array(z.int().positive()),
+  /** Of each text, in bytes. */
+  sizes: z.array(z.int().positive()).min(1),
+  pieces: z.int().positive(),
   gap: z.string().optional(),
 });
 type Ticket = z.infer<typeof Ticket>;
@@ -40,9 +42,12 @@ export class Parcels {
     const json = texts[0]!;
     if (!gap && (json.length <= maxChars || Buffer.byteLength(json) <= maxBytes)) return json;
 
-    const slices = texts.map((text) => slicesOf(text, maxChars));
-    const ticket: Ticket = { id: randomUUID(), counts: slices.map(({ length }) => length), gap };
-    this.hold(ticket.id, slices.flat(), receiver);
+    const sizes = texts.map((text) => Buffer.byteLength(text));
+    const pieces = texts.flatMap((text, at) =>
+      slicesOf(text, sizes[at] === text.length ? maxBytes : maxChars),
+    );
+    const ticket: Ticket = { id: randomUUID(), sizes, pieces: pieces.length, gap };
+    this.hold(ticket.id, pieces, receiver);
     return TICKET + JSON.stringify(ticket);
   }
 
@@ -82,23 +87,27 @@ export class Parcels {
     });
   }
 
-  private async fetch({ id, counts, gap }: Ticket, holder: ServiceName): Promise<unknown> {
+  private async fetch({ id, sizes, pieces, gap }: Ticket, holder: ServiceName): Promise<unknown> {
     const { self, connection } = this.wire;
-    const total = counts.reduce((sum, count) => sum + count, 0);
-    const pieces: string[] = [];
-    let next = 0;
-    const fetchInTurn = async (): Promise<void> => {
-      while (next < total) {
-        const index = next++;
-        const { data } = await connection.request(parcelSubjectOf(holder, self, id), String(index), {
-          reply: inboxOf(self, holder) + randomUUID(),
-          noMux: true,
-          timeout: PIECE_TIMEOUT_MS,
-        });
-        pieces[index] = textOf(data);
-      }
+    const ask = (index: number): Promise<Msg> => {
+      const reply = inboxOf(self, holder) + randomUUID();
+      const options = { reply, noMux: true, timeout: PIECE_TIMEOUT_MS };
+      const piece = connection.request(parcelSubjectOf(holder, self, id), String(index), options);
+      // It may fail while an earlier one is still awaited.
+      piece.catch(() => {});
+      return piece;
     };
-    await Promise.all(Array.from({ length: PIECES_AT_ONCE }, fetchInTurn));
-    return putTogether({ texts: counts.map((count) => pieces.splice(0, count).join('')), gap });
+    const asked: Promise<Msg>[] = [];
+    const texts: string[] = [];
+    let next = 0;
+    for (const size of sizes) {
+      const sink = new TextSink(size);
+      while (sink.bytes < size) {
+        while (next < pieces && asked.length < PIECES_AT_ONCE) asked.push(ask(next++));
+        sink.push((await asked.shift()!).data);
+      }
+      texts.push(sink.take());
+    }
+    return putTogether({ texts, gap });
   }
 }
