@@ -6,6 +6,8 @@ import {
   apiSource,
   asTeam,
   eventually,
+  freePort,
+  http,
   inOneProcess,
   isRunning,
   localSource,
@@ -46,8 +48,8 @@ asTeam((sluice) => {
   const sessionsAt = (source) =>
     new Set(source.seen('tools/call').map(({ headers }) => headers['mcp-session-id']));
 
-  async function startConnectors(env) {
-    const program = sluice.spawnServer([], env, 'connectors');
+  async function startConnectors(env, flags = []) {
+    const program = sluice.spawnServer(flags, env, 'connectors');
     await eventually(() => expect(program.stdout).toContain('is running'), 60_000);
     return program;
   }
@@ -121,7 +123,12 @@ asTeam((sluice) => {
 
   test('a runner that stops finishes its calls and questions, while new ones and watches move to its twin', async () => {
     const notes = localNotes('legacy');
-    const first = await startConnectors({ SLUICE_RUNNER: 'twins' });
+    const port = await freePort();
+    const health = () =>
+      Promise.all(
+        ['healthz', 'readyz'].map(async (path) => (await http(`http://127.0.0.1:${port}/${path}`)).status),
+      );
+    const first = await startConnectors({ SLUICE_RUNNER: 'twins' }, ['--health-port', String(port)]);
     await sluice.owner.add('twin', onRunner(localSource(), 'twins'));
     await sluice.owner.add('notes', onRunner(notes, 'twins'));
     const second = await startConnectors({ SLUICE_RUNNER: 'twins' });
@@ -134,8 +141,10 @@ asTeam((sluice) => {
     const reply = await session.post(url, { id: 1, method: 'tools/call', params });
     const who = await reply.next('elicitation/create');
 
+    expect(await health()).toEqual([200, 200]);
     const stopped = first.stop();
     await eventually(async () => expect((await inspect('twin')).pid).not.toBe(pid));
+    expect(await health()).toEqual([200, 503]);
     expect(new Set(await many(async () => (await inspect('twin')).pid)).size).toBe(1);
     await session.post(url, { id: who.id, result: { action: 'accept', content: { name: 'Ann' } } });
     const { id } = await reply.next('sampling/createMessage');

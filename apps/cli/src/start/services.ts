@@ -52,13 +52,19 @@ export async function startOnNats(
     await ends.client.close();
     throw error;
   });
-  const stop = (hurry?: CancelSignal): Promise<void> =>
-    service.stop(hurry).then(() => ends.client.close() as Promise<void>);
+  let isStopping = false;
+  const stop = async (hurry?: CancelSignal): Promise<void> => {
+    isStopping = true;
+    await service.stop(hurry);
+    await ends.client.close();
+  };
   if (healthPort !== undefined) {
-    await serveHealth(ends.client, settings.address.host, healthPort).catch(async (error: unknown) => {
-      await stop();
-      throw error;
-    });
+    await serveHealth(ends.client, settings.address.host, healthPort, () => isStopping).catch(
+      async (error: unknown) => {
+        await stop();
+        throw error;
+      },
+    );
   }
   return { url: service.url, stop };
 }

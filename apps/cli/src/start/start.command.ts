@@ -24,7 +24,11 @@ export function addStartCommand(program: Command): void {
         .choices(SERVICES)
         .conflicts('split'),
     )
-    .option('--health-port <port>', 'with --service, answer /healthz there while NATS does', parsePort)
+    .option(
+      '--health-port <port>',
+      'with --service, answer /healthz and /readyz there while NATS does',
+      parsePort,
+    )
     .action(async (_options: unknown, command: Command) => {
       const { serve } = await import('./serve.ts');
       await serve(command.optsWithGlobals<StartOptions>());
