@@ -146,6 +146,18 @@ inChromium((sluice, open) => {
     expect(await read('/plan.md')).toBe('\ufeff# Plan\r\n\r\nFirst, by me\r\n\r\nLast\r\nFrom the agent\r\n');
   });
 
+  test('a person may save over a newer version, which stays in the history', async () => {
+    await write('/motto.md', 'Old');
+    const page = await visit('edit/motto.md');
+    await field(page).fill('Mine');
+    await write('/motto.md', 'Theirs');
+    await button(page, 'Save').click();
+    await button(page, 'Save mine over it').click();
+    await page.getByText('version 3').waitFor();
+    expect(await read('/motto.md')).toBe('Mine');
+    expect(await agent.run(readFile, { library, path: '/motto.md', version: 2 })).toMatchObject({ content: 'Theirs' });
+  });
+
   test('typed text outlasts another page, a reload, a failed save, a move and a taken path', async () => {
     await write('/draft.md', 'Old\n');
     const page = await visit('edit/draft.md');

@@ -1,7 +1,7 @@
 import { Button } from '@mantine/core';
 import { isMarkdownName } from '@sluice/contracts';
 import { FilePlus, Trash2 } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { createElement, type ReactNode } from 'react';
 import { Link, Redirect } from 'wouter';
 import { NoSuchPage } from '../ui/not-found.tsx';
 import { Page } from '../ui/page.tsx';
@@ -71,7 +71,7 @@ export function LibraryPage({
             Trash
           </Link>
         </div>
-        <View key={view + path} path={path} />
+        {createElement(View, { key: view + path, path })}
       </div>
     </Page>
   );
