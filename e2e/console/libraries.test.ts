@@ -155,7 +155,9 @@ inChromium((sluice, open) => {
     await button(page, 'Save mine over it').click();
     await page.getByText('version 3').waitFor();
     expect(await read('/motto.md')).toBe('Mine');
-    expect(await agent.run(readFile, { library, path: '/motto.md', version: 2 })).toMatchObject({ content: 'Theirs' });
+    expect(await agent.run(readFile, { library, path: '/motto.md', version: 2 })).toMatchObject({
+      content: 'Theirs',
+    });
   });
 
   test('typed text outlasts another page, a reload, a failed save, a move and a taken path', async () => {
