@@ -21,6 +21,10 @@ export async function createIndex(runner: QueryRunner): Promise<void> {
   } else {
     await runner.query(`CREATE VIRTUAL TABLE library_terms
       USING fts5(terms, content = '', contentless_delete = 1, detail = none, tokenize = 'ascii')`);
+    // Each write adds a segment and removes a row. Merging later than by default saves writes much of their work.
+    await runner.query(
+      "INSERT INTO library_terms (library_terms, rank) VALUES ('automerge', 8), ('deletemerge', 50)",
+    );
   }
 }
 
