@@ -34,7 +34,7 @@ function Removal({ source: { slug, type } }: { source: ListedSource }): ReactNod
   });
   const loss =
     type === 'library'
-      ? 'Its files and their history are deleted with it, and cannot be brought back.'
+      ? 'A library can be removed only once it holds no file, in the trash or out of it.'
       : 'Its settings, rules, guide, secrets and sign-ins are deleted, and cannot be brought back.';
   return (
     <Section title="Remove">
