@@ -111,7 +111,11 @@ describeWithCompose('docker-compose.yml', () => {
     );
 
     describeWithPostgres('and moved to the profile "postgres"', () => {
+      let earlyStart;
+
       beforeAll(async () => {
+        await compose.down();
+        earlyStart = await compose.up(['postgres'], 'vault').catch((error) => error);
         await compose.down();
         await compose.up(['postgres'], 'postgres');
         await compose.run('postgres-admin', 'restore', '/backups/first');
@@ -126,6 +130,10 @@ describeWithCompose('docker-compose.yml', () => {
         },
         LONG_MS,
       );
+
+      test('before its data was moved, a service would not start', () => {
+        expect(earlyStart.message).toContain('holds data that is not yet in PostgreSQL');
+      });
 
       test("a service's role opens its own tables and no other's", async () => {
         const client = new pg.Client(

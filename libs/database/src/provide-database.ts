@@ -1,7 +1,11 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import type { Provider } from '@nestjs/common';
+import { SluiceError } from '@sluice/contracts';
 import { Settings } from '@sluice/runtime';
 import { Database } from './database.ts';
 import type { Schema } from './engine.ts';
+import { storeAt } from './transfer/store-at.ts';
 
 const provided = new Set<Schema>();
 
@@ -16,6 +20,22 @@ export function provideDatabase(schema: Schema): Provider {
   return {
     provide: Database,
     inject: [Settings],
-    useFactory: (settings: Settings): Promise<Database> => Database.open(schema, settings.database),
+    useFactory: async (settings: Settings): Promise<Database> => {
+      if (settings.credentials?.databaseUrl) await assertMoved(schema, settings);
+      return Database.open(schema, settings.database);
+    },
   };
+}
+
+/** Provisioning for PostgreSQL switches a service over unasked, which would then start empty beside its old data. */
+async function assertMoved(schema: Schema, { database, dataFolder }: Settings): Promise<void> {
+  const file = join(dataFolder, `${schema.name}.sqlite`);
+  if (!existsSync(file)) return;
+  const store = await storeAt([schema], database);
+  if ((await store.missing()).length === 0) return;
+  throw new SluiceError(
+    'invalid_setting',
+    `${file} holds data that is not yet in ${store.label}. Back it up and restore it there, ` +
+      'as "Scaling" in docs/deployment.md shows. Nothing was changed.',
+  );
 }
