@@ -1,8 +1,9 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { commandReference } from './commands.ts';
 import { errorReference } from './errors.ts';
+import { variableReference } from './variables.ts';
 
-const PAGES = { commands: commandReference, errors: errorReference };
+const PAGES = { commands: commandReference, errors: errorReference, variables: variableReference };
 
 mkdirSync('docs/reference', { recursive: true });
 for (const [name, partsOf] of Object.entries(PAGES)) {
