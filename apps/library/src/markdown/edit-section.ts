@@ -1,7 +1,8 @@
 import { SluiceError } from '@sluice/contracts';
+import { findSection } from './find-section.ts';
 import { type Heading, headingsIn } from './headings.ts';
 import { endsLine, lineEndingOf, withLineEnding } from './line-endings.ts';
-import { findSection, type Section, sectionsIn } from './sections.ts';
+import { type Section, sectionsIn } from './sections.ts';
 
 export interface SectionEdit {
   section: string;

@@ -1,5 +1,6 @@
 import type { FileContent } from '@sluice/contracts';
-import { findSection, MAX_OUTLINE_ENTRIES, outlineEntryOf, sectionsIn } from './sections.ts';
+import { findSection } from './find-section.ts';
+import { MAX_OUTLINE_ENTRIES, outlineEntryOf, sectionsIn } from './sections.ts';
 
 type Part = Pick<FileContent, 'section' | 'content' | 'outline' | 'sectionCount'>;
 

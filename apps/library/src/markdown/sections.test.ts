@@ -68,6 +68,26 @@ test('a missing section lists those that exist, and one that is ambiguous is not
   expect([read(numbered, '/2'), read(numbered, '2.')]).toEqual(['# 2\n', '# 1\n']);
 });
 
+test('a title finds its own section, and no other that has a like slug', () => {
+  const titles = ['C++', 'C#', 'C', 'CI/CD', '✅ Done', '❌ Done', 'Release 1.10', 'Release 11.0', '🎉'];
+  const text = `# Tips & Tricks\n${titles.map((title) => `## ${title}\n`).join('')}`;
+  for (const title of titles) expect(read(text, title)).toBe(`## ${title}\n`);
+  for (const section of ['tips--tricks/C#', 'Tips & Tricks / c#', '## C#', 'c-1'])
+    expect(read(text, section)).toBe('## C#\n');
+  expect(() => read('# C++\n', 'C#')).toThrow('There is no section');
+  expect(read("# What's next?\n", "what's next")).toBe("# What's next?\n");
+});
+
+test("a title that is also another section's ordinal is not guessed", () => {
+  const text = '# Changes\n## 2.0\n## 1.1\n';
+  expect(() => read(text, '1.1')).toThrow('Write "/1.1" for the title or "1.1." for the ordinal');
+  expect(['/1.1', '1.1.', '2.0'].map((section) => read(text, section))).toEqual([
+    '## 1.1\n',
+    '## 2.0\n',
+    '## 2.0\n',
+  ]);
+});
+
 test('content without a heading of its level replaces only the body', () => {
   expect(replace(NOTES, '2.1', 'Postgres')).toBe(NOTES.replace('- SQLite', 'Postgres'));
   expect(replace(NOTES, '2.1', '### Why\n')).toBe(NOTES.replace('- SQLite\n\n', '### Why\n'));
