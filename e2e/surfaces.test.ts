@@ -156,6 +156,7 @@ const exampleInputs = (keyId, { approvals = [], webhook } = {}) => ({
   restore_file: NOTE,
   purge_file: { library: 'library', path: '/' },
   list_audit: {},
+  summarize_audit: {},
   verify_audit: {},
   set_audit_retention: { keepSeconds: 86_400 },
   get_audit_retention: {},
