@@ -20,7 +20,8 @@ const shared = {
 };
 
 export default {
-  testTimeout: 60_000,
+  // A test may restart a whole team twice, on a busy machine.
+  testTimeout: 180_000,
   projects: [
     {
       ...shared,

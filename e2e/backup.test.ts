@@ -18,15 +18,7 @@ import {
   writeFile,
 } from '@sluice/contracts';
 import { describeWithPostgres, startPostgres } from '@sluice/testing';
-import {
-  Actor,
-  asTeam,
-  eventually,
-  inBothModes,
-  localSource,
-  Sluice,
-  temporaryFolder,
-} from './harness/index.ts';
+import { Actor, eventually, inBothModes, localSource, Sluice, temporaryFolder } from './harness/index.ts';
 
 const SECRET = 'kept-in-the-vault';
 const NOTE = { library: 'library', path: '/plans/spring.md' };
@@ -177,5 +169,4 @@ function suite(sluice) {
   });
 }
 
-inBothModes(suite);
-asTeam(suite, {}, { gateway: 1, auth: 1, connectors: 1, vault: 2 });
+inBothModes(suite, {}, { gateway: 1, auth: 1, connectors: 1, vault: 2 });

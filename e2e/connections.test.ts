@@ -2,7 +2,7 @@ import { beforeAll, expect, test } from '@jest/globals';
 import {
   connect,
   eventually,
-  inBothModes,
+  inEveryMode,
   invite,
   localSource,
   openSession,
@@ -14,7 +14,7 @@ import {
 
 const LARGE_MS = 180_000;
 
-inBothModes((sluice) => {
+inEveryMode((sluice) => {
   let admin;
   let agent;
 

@@ -5,13 +5,13 @@ import {
   connect,
   eventually,
   hold,
-  inBothModes,
+  inOneProcessAndSplit,
   localSource,
   refusal,
 } from './harness/index.ts';
 import { localNotes } from './harness/protocol-sources.ts';
 
-inBothModes((sluice) => {
+inOneProcessAndSplit((sluice) => {
   let agent, notes, tool;
 
   const outcomesOf = async (name) =>

@@ -13,7 +13,7 @@ import {
   searchFiles,
   writeFile,
 } from '@sluice/contracts';
-import { asTeam, inBothModes } from './harness/index.ts';
+import { inEveryMode } from './harness/index.ts';
 
 const library = 'notes';
 const MIB = 1024 * 1024;
@@ -250,5 +250,4 @@ function suite(sluice) {
   }, 240_000);
 }
 
-inBothModes(suite);
-asTeam(suite, {}, { library: 2, auth: 1, connectors: 1 });
+inEveryMode(suite, {}, { library: 2, auth: 1, connectors: 1 });

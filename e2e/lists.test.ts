@@ -1,11 +1,11 @@
 import { beforeAll, expect, test } from '@jest/globals';
 import { disableSource, enableSource, removeSource, showSource } from '@sluice/contracts';
-import { CLIENTS, connect, eventually, inBothModes, localSource, remoteSource } from './harness/index.ts';
+import { CLIENTS, connect, eventually, inEveryMode, localSource, remoteSource } from './harness/index.ts';
 
 const named = (names) => names.map((name) => ({ name }));
 const numbered = (count) => named(Array.from({ length: count }, (_, index) => `tool_${index}`));
 
-inBothModes((sluice) => {
+inEveryMode((sluice) => {
   let agent, client;
 
   beforeAll(async () => {

@@ -81,15 +81,19 @@ inBothModes((sluice) => {
       const stranger = await elsewhere.agent('stranger', { role: 'operator' });
       const series = (workspace, source) =>
         `sluice_call_duration_seconds_count{workspace="${workspace}",kind="call",source="${source}",outcome="ok"}`;
-      // Each gateway counts its own calls.
-      await eventually(async () => {
-        await Promise.all([agent.call(chatter.name), stranger.call('hidden__chatter')]);
-        const [all, own] = [await scrape(METRICS_TOKEN), await scrape(sluice.owner.token)];
-        expect(all.text).toContain(series('other', 'hidden'));
-        expect(own.text).toContain(series('default', 'notes'));
-        expect(own.text).toContain('process_resident_memory_bytes');
-        expect(own.text).not.toMatch(/workspace="other"|hidden/);
-      });
+      // Each gateway counts its own calls, and a team's two take turns.
+      for (const [caller, name] of [
+        [agent, chatter.name],
+        [stranger, 'hidden__chatter'],
+      ]) {
+        await caller.call(name);
+        await caller.call(name);
+      }
+      const [all, own] = [await scrape(METRICS_TOKEN), await scrape(sluice.owner.token)];
+      expect(all.text).toContain(series('other', 'hidden'));
+      expect(own.text).toContain(series('default', 'notes'));
+      expect(own.text).toContain('process_resident_memory_bytes');
+      expect(own.text).not.toMatch(/workspace="other"|hidden/);
     });
   });
 

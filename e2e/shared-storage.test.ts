@@ -101,13 +101,16 @@ asTeam(
       }
     });
 
-    test.each(['vault', 'auth', 'registry'])('%s with another database is refused', async (service) => {
-      const stray = sluice.spawnServer([], { DATABASE_URL: `sqlite:${temporaryFolder()}` }, service);
-      expect(await stray.ended()).toMatchObject({
-        code: 1,
-        stderr: expect.stringContaining('different database'),
-      });
-    });
+    test.each(['vault', 'library', 'auth', 'registry'])(
+      '%s with another database is refused',
+      async (service) => {
+        const stray = sluice.spawnServer([], { DATABASE_URL: `sqlite:${temporaryFolder()}` }, service);
+        expect(await stray.ended()).toMatchObject({
+          code: 1,
+          stderr: expect.stringContaining('different database'),
+        });
+      },
+    );
 
     test.each(['auth', 'registry'])(
       '%s with another home needs a name, and retires no token',

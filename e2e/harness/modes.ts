@@ -8,23 +8,29 @@ const MAX_START_MS = 180_000;
 
 type Suite = (sluice: Sluice) => void;
 
-/** Runs `suite` against a new Sluice in each mode. Whatever its tests start ends with it. */
-export function inBothModes(suite: Suite, env: Variables = {}): void {
+/** Runs `suite` against a new Sluice in one process, and as a team. Whatever its tests start ends with it. */
+export function inBothModes(suite: Suite, env: Variables = {}, replicas?: Replicas): void {
+  inOneProcess(suite, env);
+  asTeam(suite, env, replicas);
+}
+
+/** For the core suites, which also run under --split. */
+export function inEveryMode(suite: Suite, env: Variables = {}, replicas?: Replicas): void {
+  inOneProcessAndSplit(suite, env);
+  asTeam(suite, env, replicas);
+}
+
+/** For what only one command for all services has. */
+export function inOneProcessAndSplit(suite: Suite, env: Variables = {}): void {
   inOneProcess(suite, env);
   describeWithNats('split over NATS', suiteIn('split', suite, env));
 }
 
-/** Runs `suite` against replicas on NATS and PostgreSQL, which `sluice.team` can stop and start. */
+/** Against replicas on NATS and PostgreSQL, which `sluice.team` can stop and start. */
 export function asTeam(suite: Suite, env: Variables = {}, replicas?: Replicas): void {
   describeWithNats('as a team', () =>
     describeWithPostgres('on PostgreSQL', suiteIn('team', suite, env, replicas)),
   );
-}
-
-/** For the core suites: in one process, split, and as a team. */
-export function inEveryMode(suite: Suite, env: Variables = {}): void {
-  inBothModes(suite, env);
-  asTeam(suite, env);
 }
 
 /** For what the bus has no part in. */

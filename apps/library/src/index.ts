@@ -1,5 +1,5 @@
 import { Module } from '@nestjs/common';
-import { messageService, type StartService } from '@sluice/bus';
+import { messageService, replicaCheck, type StartService } from '@sluice/bus';
 import { provideDatabase } from '@sluice/database';
 import { Bases } from './files/bases.ts';
 import { Commits } from './files/commits.ts';
@@ -13,6 +13,7 @@ import { Search } from './search/search.ts';
 import { schema } from './storage/schema.ts';
 
 @Module({
+  imports: [replicaCheck('library')],
   controllers: [LibraryController],
   providers: [provideDatabase(schema), Jobs, Reader, Search, Bases, Commits, Writer, Organizer, Trash],
 })
