@@ -30,8 +30,7 @@ const rootKeysOf = ({ home }) => readFileSync(join(home, 'root.key'), 'utf8');
 const secretAt = async (actor, slug) => (await actor.call(`${slug}__inspect`)).structuredContent.env.SECRET;
 
 function suite(sluice) {
-  const early = newFile();
-  let agent, env, printed;
+  let agent, early, env, printed;
 
   async function expectAsBackedUp(install) {
     const { owner } = install;
@@ -64,6 +63,7 @@ function suite(sluice) {
     mkdirSync(join(folder, 'bin'));
     writeFileSync(join(folder, 'bin', 'run'), 'exit 0', { mode: 0o755 });
     symlinkSync('run', join(folder, 'bin', 'link'));
+    early = newFile();
     printed = await sluice.succeed(['backup', early], env);
   });
 
