@@ -4,21 +4,34 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { gunzipSync } from 'node:zlib';
 import { beforeAll, expect, test } from '@jest/globals';
 import {
+  approveCall,
+  createInvitation,
   createWorkspace,
   disableSource,
   enableSource,
   importSource,
   listAudit,
+  listInvitations,
   readFile,
   removeSource,
   rotateVault,
   searchFiles,
   showSource,
   verifyAudit,
+  waitForApproval,
   writeFile,
 } from '@sluice/contracts';
 import { describeWithPostgres, startPostgres } from '@sluice/testing';
-import { Actor, eventually, inBothModes, localSource, Sluice, temporaryFolder } from './harness/index.ts';
+import {
+  Actor,
+  askingTools,
+  eventually,
+  hold,
+  inBothModes,
+  localSource,
+  Sluice,
+  temporaryFolder,
+} from './harness/index.ts';
 
 const SECRET = 'kept-in-the-vault';
 const NOTE = { library: 'library', path: '/plans/spring.md' };
@@ -153,6 +166,31 @@ function suite(sluice) {
     await copy.start();
     expect(await secretAt(new Actor(copy, laterAgent.token), 'later')).toBe('added-later');
     await copy.stop();
+  }, 300_000);
+
+  test('what was used after a backup cannot be used again after its restore', async () => {
+    const [file, mail] = [newFile(), localSource({ tools: askingTools('send', 'post') })];
+    await sluice.owner.add('mail', mail);
+    const sender = await sluice.owner.agent('sender');
+    const ids = [await hold(sender, 'mail__send'), await hold(sender, 'mail__post')];
+    await sluice.owner.run(approveCall, { id: ids[0], for: 'once' });
+    await sluice.owner.run(createInvitation, { role: 'admin' });
+    await sluice.succeed(['backup', file], env);
+    await sluice.owner.run(approveCall, { id: ids[1], for: 'once' });
+    for (const id of ids) await sender.run(waitForApproval, { id });
+    expect(await sluice.owner.all(listInvitations)).toHaveLength(1);
+
+    await sluice.stop();
+    await sluice.succeed(['restore', file], env);
+    await sluice.start();
+    for (const id of ids)
+      await expect(sender.run(waitForApproval, { id, timeoutSeconds: 1 })).rejects.toMatchObject({
+        code: 'approval_closed',
+        message: expect.stringContaining('may have run'),
+      });
+    expect(ids).not.toContain(await hold(sender, 'mail__send'));
+    expect(mail.calls()).toEqual(['send', 'post']);
+    expect(await sluice.owner.all(listInvitations)).toEqual([]);
   }, 300_000);
 
   if (sluice.mode !== 'embedded') return;

@@ -14,6 +14,8 @@ export interface Schema {
     tables: string[];
     rebuild(write: <Result>(work: Work<Result>) => Promise<Result>): Promise<void>;
   };
+  /** Ends what may be used only once, since a backup cannot tell whether it was used later. */
+  afterRestore?: Work<unknown>;
 }
 
 export type Work<Result> = (manager: EntityManager) => Promise<Result>;

@@ -35,4 +35,5 @@ export const schema: Schema = {
     SignInClientRow,
   ],
   migrations: [createAuth, createOAuth, createSso, createSignIns],
+  afterRestore: (manager) => manager.deleteAll(LinkRow),
 };

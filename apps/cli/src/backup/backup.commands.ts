@@ -63,6 +63,7 @@ function describeRestore({ time, database, setAside, needsRotation }: RestoreRep
     ...(setAside.length > 0
       ? ['The state from before is set aside in:', ...setAside.map((place) => `  ${safeLine(place)}`)]
       : []),
+    'Held calls and one-time links have ended, since they may have been used after the backup.',
     'Keys that were revoked after the backup work again. Start Sluice, and check: sluice key list',
     ...(needsRotation
       ? ['A retired root key seals these secrets. Once Sluice runs: sluice vault rotate']

@@ -17,6 +17,11 @@ const OUTCOMES = {
   denied: { color: 'red', title: 'Denied', effect: 'The call did not run.' },
   withdrawn: { color: 'gray', title: 'Withdrawn', effect: 'The agent has to ask again.' },
   expired: { color: 'gray', title: 'Expired', effect: 'The agent has to ask again.' },
+  voided: {
+    color: 'gray',
+    title: 'Ended by a restore',
+    effect: 'The call may have run before the backup was restored. The agent has to ask again.',
+  },
 } as const;
 
 export function Outcome({ approval }: { approval: ApprovalView }): ReactNode {

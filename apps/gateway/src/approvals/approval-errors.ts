@@ -4,6 +4,8 @@ const ENDINGS = {
   used: 'has been used: its call was run already. Check its effect before you ask for it again',
   withdrawn: 'was withdrawn, so its call was not run. Repeat the call to ask again',
   expired: 'has expired, so its call was not run. Repeat the call to ask again',
+  voided:
+    'was ended by a restore from a backup, and its call may have run before that. Check its effect before you ask for it again',
 };
 
 /** What a held call's caller needs to go on. It is the `extra` of `approval_required` and `approval_pending`. */

@@ -1,5 +1,6 @@
 import type { Schema } from '@sluice/database';
-import { ApprovalRow } from '../approvals/approval.row.ts';
+import { In } from 'typeorm';
+import { ApprovalRow, ERASED, OPEN } from '../approvals/approval.row.ts';
 import { createApprovals } from '../approvals/create-approvals.migration.ts';
 import { StandingApprovalRow } from '../approvals/standing-approval.row.ts';
 import { AttachmentRow } from '../attachments/attachment.row.ts';
@@ -31,4 +32,6 @@ export const schema: Schema = {
     StandingApprovalRow,
   ],
   migrations: [createRegistry, createApprovals, createFolders, createFirstLibrary],
+  afterRestore: (manager) =>
+    manager.update(ApprovalRow, { status: In(OPEN) }, { status: 'voided', ...ERASED }),
 };

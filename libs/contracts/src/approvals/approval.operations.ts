@@ -8,8 +8,10 @@ import { AnyObject, callTool } from '../tools/tool.operations.ts';
 const DEFAULT_WAIT_SECONDS = 45;
 
 export const ApprovalStatus = z
-  .enum(['pending', 'approved', 'used', 'denied', 'withdrawn', 'expired'])
-  .describe('Only a pending or approved call can still run.');
+  .enum(['pending', 'approved', 'used', 'denied', 'withdrawn', 'expired', 'voided'])
+  .describe(
+    'Only a pending or approved call can still run. Voided: it was open in a backup that was restored.',
+  );
 export type ApprovalStatus = z.output<typeof ApprovalStatus>;
 
 export const ApprovalSpan = z.enum(['once', 'hour', 'always']);

@@ -32,6 +32,7 @@ export class StagedSchema {
     const current = await Database.open(this.schema, this.location);
     try {
       await this.schema.derived?.rebuild((work) => current.write(work));
+      if (this.schema.afterRestore) await current.write(this.schema.afterRestore);
     } finally {
       await current.onApplicationShutdown();
     }
