@@ -1,7 +1,7 @@
 import { SluiceError } from '@sluice/contracts';
 import { findSection } from './find-section.ts';
 import { type Heading, headingsIn } from './headings.ts';
-import { endsLine, lineEndingOf, withLineEnding } from './line-endings.ts';
+import { endsLine, lineEndingOf, startsWithRule, withLineEnding, withoutMark } from './line-endings.ts';
 import { type Section, sectionsIn } from './sections.ts';
 
 export interface SectionEdit {
@@ -15,7 +15,8 @@ export function editSection(text: string, edit: SectionEdit): { text: string; se
   const sections = sectionsIn(text);
   const section = findSection(sections, edit.section);
   const ending = lineEndingOf(text);
-  const content = withLineEnding(edit.content, ending);
+  const isMarkOwn = !edit.isAppend && text[section.start] === '\ufeff';
+  const content = withLineEnding(isMarkOwn ? edit.content : withoutMark(edit.content), ending);
   const written = (edit.isAppend ? appended : replaced)(text, section, content, ending);
 
   const [before, after] = [text.slice(0, section.start), text.slice(section.end)];
@@ -52,7 +53,7 @@ function appended(text: string, section: Section, content: string, ending: strin
   const at = lastLineEndOf(text, section);
   const gap = text.slice(at, section.end);
   const rest = endsLine(content) ? gap.replace(/^(\r\n?|\n)/, '') : gap;
-  return text.slice(section.start, at) + ending + content + rest;
+  return text.slice(section.start, at) + ending.repeat(startsWithRule(content) ? 2 : 1) + content + rest;
 }
 
 /** Where the section's last line of text ends, before its line ending. */

@@ -110,6 +110,20 @@ test("an append goes on from the last line, with the file's line endings", () =>
   ]);
 });
 
+test('content from a file with a byte order mark gives the same result as any other', () => {
+  const content = '## Store\nfiles\n';
+  for (const edit of [replace, append, (text, _section, more) => appendTo(text, more)])
+    expect(edit(NOTES, '2.1', `\ufeff${content}`)).toBe(edit(NOTES, '2.1', content));
+  const marked = '\ufeff\ufeffA\n===\n';
+  expect(replace(marked, '1', read(marked, '1'))).toBe(marked);
+});
+
+test('an appended rule makes no heading of the line above it', () => {
+  for (const edited of [append(NOTES, '2.2', '---\nlater\n'), appendTo(NOTES, '---\nlater\n')])
+    expect(edited).toBe(`${NOTES}\n---\nlater\n`);
+  expect([appendTo('a', '---'), appendTo('a\n\n', '---')]).toEqual(['a\n\n---', 'a\n\n---']);
+});
+
 test('an edit never swallows the next heading', () => {
   expect(replace('# A\n\nB\n===\n', 'a', 'text\n')).toBe('# A\n\ntext\n\nB\n===\n');
   for (const content of ['```\nopen', '<!-- open'])
