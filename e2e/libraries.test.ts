@@ -152,6 +152,16 @@ function suite(sluice) {
     expect(await pathsOf(listTree, { path: '/d' })).toEqual(['/d/0.md', '/d/last.md']);
   });
 
+  test('a deleted file outlasts another that is moved to its path', async () => {
+    for (const name of ['old', 'new']) await write(`/r/${name}.md`, name);
+    await run(deleteFile, '/r/old.md');
+    await run(moveFile, '/r/new.md', { to: '/r/old.md' });
+    expect(await refusalOf(run(restoreFile, '/r/old.md'))).toMatch(/^file_exists: .*Move that away/);
+    await run(moveFile, '/r/old.md', { to: '/r/new.md' });
+    await run(restoreFile, '/r/old.md');
+    expect([await textOf('/r/old.md'), await textOf('/r/new.md')]).toEqual(['old', 'new']);
+  });
+
   test('search finds words in any script, and ranks titles and frequent words first', async () => {
     const texts = {
       '/s/title.md': '# Databases\n',

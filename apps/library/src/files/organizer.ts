@@ -17,7 +17,7 @@ import { Database } from '@sluice/database';
 import type { EntityManager } from 'typeorm';
 import { Bases, loadFile } from './bases.ts';
 import { Commits, type Draft, type StoredFile } from './commits.ts';
-import { type FileRow, findFile, isDeleted, provenanceOf } from './file.store.ts';
+import { type FileRow, findFile, findFiles, isDeleted, provenanceOf, rangeOf } from './file.store.ts';
 import { assertPresent, noSuchFile } from './missing.ts';
 import { after, nextBatch } from './tree.ts';
 import { findVersion, noSuchVersion, textAt } from './version.store.ts';
@@ -76,9 +76,12 @@ export class Organizer {
       if (version === undefined) {
         if (isDeleted(base.file)) return draft;
         if (!isMarkdownName(path)) return undefined;
+        const trashed = await findFiles(manager, invocation.libraryId, { ...rangeOf(path), deleted: true }, 1);
         throw new SluiceError(
           'file_exists',
-          `A file is at ${path}. To go back to an earlier text, give its version.`,
+          trashed.length > 0
+            ? `Another file has been moved to ${path}. Move that away first, to restore the one in the trash.`
+            : `A file is at ${path}. To go back to an earlier text, give its version.`,
         );
       }
       if (!(await findVersion(manager, base.file, invocation.readable, version)))
