@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from '@jest/globals';
-import { deleteFile, purgeFile, writeFile } from '@sluice/contracts';
+import { deleteFile, purgeFile, readFile, writeFile } from '@sluice/contracts';
 import { inOneProcess, temporaryFolder } from './harness/index.ts';
 
 const GOOD = { 'a.md': '\ufeff# A\r\n\r\ntext', 'deep/er/日本.MD': '', 'cafe\u0301.md': 'x' };
@@ -69,6 +69,22 @@ inOneProcess(
         expect.stringMatching(/restore[^]*delete[^]*move[^]*append of done[^]*create/),
       ]);
     }, 120_000);
+
+    test('text may start with a dash, and a mistyped option is never taken for text', async () => {
+      await sluice.succeed(['library', 'write', 'notes', 'list.md', '- one', '--if-version', '0']);
+      expect(await sluice.cli('library write notes list.md --jsno')).toMatchObject({
+        code: 1,
+        stderr: expect.stringContaining("unknown option '--jsno'"),
+      });
+      expect((await sluice.owner.run(readFile, { library: 'notes', path: '/list.md' })).content).toBe('- one');
+    });
+
+    test('an export of a mistyped folder fails', async () => {
+      expect(await sluice.cli(`library export notes ${temporaryFolder()} --path /dyas`)).toMatchObject({
+        code: 1,
+        stderr: expect.stringContaining('no files under /dyas'),
+      });
+    });
 
     test('a purge leaves nothing of a file on the disk', async () => {
       const file = { library: 'notes', path: '/qqpathqq.md' };

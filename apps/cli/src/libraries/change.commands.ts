@@ -32,6 +32,8 @@ export function addChangeCommands(group: Command): void {
         'refuse unless the file is at this version; 0: unless it is new',
         versionNumber,
       )
+      // Markdown often starts with a dash.
+      .allowUnknownOption()
       .action(write);
   }
   inLibrary(group, 'move', 'move or rename, with the history')
@@ -58,6 +60,8 @@ async function write(
   flags: { section?: string; ifVersion?: number },
   command: Command,
 ): Promise<void> {
+  const option = [path, text ?? ''].find((word) => /^--?[a-z][\w-]*(=|$)/i.test(word));
+  if (option && !process.argv.includes('--')) command.error(`error: unknown option '${option}'`);
   const content = text === undefined || text === '-' ? await readInput() : text;
   const { client } = await connect(command);
   const mode = command.name() === 'append' ? 'append' : 'replace';

@@ -28,6 +28,8 @@ async function run(library: string, given: string, flags: { path: string }, comm
   const path = parseInput(FolderPath, flags.path);
   await assertEmpty(folder);
   const outcome = await withProgress(`Exporting ${library}`, writeAll(client, library, path, folder));
+  if (path !== '/' && outcome.files + outcome.failed.length === 0)
+    throw new SluiceError('path_not_found', `There are no files under ${path}, so nothing was written.`);
   printTransfer(command, outcome, `Exported ${count(outcome.files, 'file')} to ${folder}.`);
 }
 
