@@ -54,7 +54,12 @@ inBothModes((sluice) => {
     expect(await namesFor(agent, { query: 'weather' })).toContain('large__seed_clouds');
     expect(await namesFor(reader, { query: 'weather' })).toEqual(['large__get_forecast']);
     expect(await namesFor(reader, { query: 'large__seed_clouds' })).not.toContain('large__seed_clouds');
-    expect(await namesFor(outsider, { query: 'weather', source: 'large' })).toEqual([]);
+    expect(await namesFor(outsider, { query: 'weather' })).toEqual([]);
+    for (const source of ['large', 'absent']) {
+      await expect(namesFor(outsider, { query: 'weather', source })).rejects.toThrow(
+        `No source "${source}" is available to you.`,
+      );
+    }
     expect(await namesFor(outsider, { query: 'whose credential' })).toContain('whoami');
   });
 
@@ -71,6 +76,13 @@ inBothModes((sluice) => {
   test('call_tool takes null for no arguments', async () => {
     const result = await (await connect(agent)).call('call_tool', { name: 'small__ping', arguments: null });
     expect(result.structuredContent).toEqual({ server: 'scripted', tool: 'ping', input: {} });
+  });
+
+  test("null for an optional argument of Sluice's own tools means that it is left out", async () => {
+    const client = await connect(agent);
+    const found = await client.call('search_tools', { query: 'ping', limit: null, source: null, schemas: null });
+    expect(found.structuredContent.tools[0].name).toBe('small__ping');
+    expect((await client.call('list_libraries', { cursor: null })).structuredContent.items).toHaveLength(1);
   });
 
   test('a change of loading reaches a connected client', async () => {

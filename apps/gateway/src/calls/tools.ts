@@ -12,6 +12,7 @@ import {
 import { ApprovalWaits } from '../approvals/approval-waits.ts';
 import { Operations } from '../operations/operations.ts';
 import type { Call } from './call.ts';
+import { omitNulls } from './omit-nulls.ts';
 import { SourceCalls } from './source-calls.ts';
 
 const OPERATIONS_BY_NAME = new Map(
@@ -43,7 +44,8 @@ export class Tools {
     if (inner)
       return this.call(caller, { ...call, name: inner.name, arguments: inner.arguments ?? undefined });
 
-    return this.operations.invoke(caller, operation, call.arguments ?? {}, call.origin).then((output) => ({
+    const input = omitNulls(operation, call.arguments);
+    return this.operations.invoke(caller, operation, input, call.origin).then((output) => ({
       result: {
         content: [{ type: 'text', text: stringifyJson(output) }],
         structuredContent: output as JsonObject,

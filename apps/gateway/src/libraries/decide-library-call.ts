@@ -11,6 +11,7 @@ import {
   SluiceError,
   Verdict,
 } from '@sluice/contracts';
+import { omitNulls } from '../calls/omit-nulls.ts';
 import type { Decided, Source } from '../catalog/catalog.ts';
 import type { Item } from '../catalog/offer.ts';
 import { prefixesFor } from '../permissions/coverage.ts';
@@ -37,9 +38,8 @@ export function decideLibraryCall(caller: Caller, found: Decided, args: JsonObje
   const { slug } = found.source.entry;
   if ((args.library ?? slug) !== slug)
     throw new SluiceError('invalid_input', `library: Here it can only be "${slug}".`);
-  // Some models fill in every field, with null for those that they do not mean.
-  const given = Object.fromEntries(Object.entries(args).filter(([, value]) => value !== null));
-  const input = parseInput(LIBRARY_TOOLS.get(found.item.name)!.input, { ...given, library: slug });
+  const operation = LIBRARY_TOOLS.get(found.item.name)!;
+  const input = parseInput(operation.input, { ...omitNulls(operation, args), library: slug });
   return decideAtPaths(caller, found, input as LibraryInput);
 }
 

@@ -10,6 +10,7 @@ import {
   mcpToolOf,
   OPERATIONS,
   searchTools,
+  SluiceError,
 } from '@sluice/contracts';
 import type { Catalog, Source } from '../catalog/catalog.ts';
 import { Catalogs } from '../catalog/catalogs.ts';
@@ -44,7 +45,12 @@ export class ToolSearch {
   private async search({ caller, input }: InputOf<typeof searchTools>): Promise<{ tools: FoundTool[] }> {
     const { query, limit, source: slug, schemas } = input;
     const catalog = await this.catalogs.of(caller.workspace);
-    const sources = catalog.grantedTo(caller, slug).filter(({ offer }) => offer.tools.all.length > 0);
+    const granted = catalog.grantedTo(caller, slug);
+    if (slug !== undefined && granted.length === 0) {
+      const cause = `No source ${JSON.stringify(slug)} is available to you. list_sources gives each slug.`;
+      throw new SluiceError('source_not_found', cause);
+    }
+    const sources = granted.filter(({ offer }) => offer.tools.all.length > 0);
     const library = sources.find(({ entry }) => entry.type === 'library');
     // All libraries share one set of tools, which is found once.
     const distinct = sources.filter((source) => source.entry.type !== 'library' || source === library);

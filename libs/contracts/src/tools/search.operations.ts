@@ -18,7 +18,7 @@ export const searchTools = defineOperation({
   input: z.strictObject({
     query: z.string().min(1).max(4000).describe("What you want to do, or a tool's exact name."),
     limit: z.coerce.number<number>().int().min(1).max(50).default(10),
-    source: z.string().max(64).optional().describe('Search only this source.'),
+    source: z.string().max(64).optional().describe('Search only the source with this slug.'),
     schemas: z
       .preprocess(
         (value: boolean | string) => (typeof value === 'string' ? value === 'true' : value),
@@ -28,5 +28,5 @@ export const searchTools = defineOperation({
       .describe('Give full descriptions and input schemas.'),
   }),
   output: z.object({ tools: z.array(FoundTool) }),
-  errors: [],
+  errors: ['source_not_found'],
 });
