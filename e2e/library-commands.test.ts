@@ -76,7 +76,9 @@ inOneProcess(
         code: 1,
         stderr: expect.stringContaining("unknown option '--jsno'"),
       });
-      expect((await sluice.owner.run(readFile, { library: 'notes', path: '/list.md' })).content).toBe('- one');
+      expect((await sluice.owner.run(readFile, { library: 'notes', path: '/list.md' })).content).toBe(
+        '- one',
+      );
     });
 
     test('an export of a mistyped folder fails', async () => {

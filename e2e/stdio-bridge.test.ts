@@ -3,11 +3,12 @@ import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { beforeAll, expect, test } from '@jest/globals';
 import { onCleanUp } from '@sluice/testing';
 import { asTeam, eventually, inOneProcess, localSource, projectFile } from './harness/index.ts';
+import { localNotes } from './harness/protocol-sources.ts';
 
 function servesOverStdio(sluice) {
   let agent, source;
 
-  async function connectOverStdio(mode, key, onChanged = () => {}) {
+  async function connectOverStdio(mode, key, onChanged = () => {}, env = {}) {
     const listChanged = { tools: { autoRefresh: false, debounceMs: 0, onChanged } };
     const client = new Client(
       { name: 'e2e', version: '1.0.0' },
@@ -19,7 +20,7 @@ function servesOverStdio(sluice) {
       new StdioClientTransport({
         command: process.execPath,
         args,
-        env: { SLUICE_HOME: sluice.home, SLUICE_KEY: key },
+        env: { SLUICE_HOME: sluice.home, SLUICE_KEY: key, ...env },
       }),
     );
     return client;
@@ -28,7 +29,8 @@ function servesOverStdio(sluice) {
   beforeAll(async () => {
     source = localSource();
     await sluice.owner.add('tool', source);
-    agent = await sluice.owner.agent('desktop');
+    await sluice.owner.add('notes', localNotes('legacy'));
+    agent = await sluice.owner.agent('desktop', { role: 'operator' });
   });
 
   test.each([
@@ -54,11 +56,29 @@ function servesOverStdio(sluice) {
       expect(await hanging).toBe('stopped');
       await eventually(() => expect(source.seen('notifications/cancelled')).toHaveLength(cancels + 1));
 
+      const heard = [];
+      client.fallbackNotificationHandler = async ({ method }) => void heard.push(method);
+      const uri = 'sluice://notes/note://first';
+      if (era === 'newer') await client.listen({ resourceSubscriptions: [uri], promptsListChanged: true });
+      else await Promise.all([client.subscribeResource({ uri }), client.setLoggingLevel('error')]);
+
       await sluice.stop();
       const meanwhile = echo({ asked: 'while away' });
       await sluice.start();
       expect((await meanwhile).structuredContent.input).toEqual({ asked: 'while away' });
       await eventually(() => expect(notices).toBeGreaterThan(0));
+      await eventually(async () => {
+        await client.callTool({ name: 'notes__edit', arguments: { uri: 'note://first' } });
+        expect(heard).toContain('notifications/resources/updated');
+        expect(heard).toContain('notifications/prompts/list_changed');
+      });
+      if (era === 'older') {
+        await eventually(async () => {
+          heard.length = 0;
+          await client.callTool({ name: 'notes__chatter', arguments: { topic: 'tea' } });
+          expect(heard.filter((method) => method === 'notifications/message')).toHaveLength(1);
+        });
+      }
 
       const before = notices;
       await sluice.owner.add(era, localSource({ tools: [{ name: 'fresh' }] }));
@@ -72,6 +92,14 @@ function servesOverStdio(sluice) {
       stderr: expect.stringContaining('SLUICE_KEY'),
     });
     await expect(connectOverStdio('legacy', 'sluice_key_wrong')).rejects.toThrow('not known here');
+    expect((await sluice.cli('mcp serve', { SLUICE_KEY: 'Bearer x' })).stderr).toContain('SLUICE_KEY must');
+  });
+
+  test('a connection that cannot be made is named, and casts no doubt on the call', async () => {
+    const env = { SLUICE_URL: sluice.url.replace('http:', 'https:') };
+    await expect(connectOverStdio('legacy', agent.token, undefined, env)).rejects.toThrow(
+      /Cannot reach https:/,
+    );
   });
 }
 

@@ -80,7 +80,12 @@ inBothModes((sluice) => {
 
   test("null for an optional argument of Sluice's own tools means that it is left out", async () => {
     const client = await connect(agent);
-    const found = await client.call('search_tools', { query: 'ping', limit: null, source: null, schemas: null });
+    const found = await client.call('search_tools', {
+      query: 'ping',
+      limit: null,
+      source: null,
+      schemas: null,
+    });
     expect(found.structuredContent.tools[0].name).toBe('small__ping');
     expect((await client.call('list_libraries', { cursor: null })).structuredContent.items).toHaveLength(1);
   });

@@ -5,10 +5,13 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { SluiceError } from '@sluice/contracts';
 import { createParser } from 'eventsource-parser';
 import { findTarget } from '../server/connection.ts';
+import { unreachable } from '../server/send.ts';
 import type { Target } from '../server/target.ts';
 
 const MAX_ABSENCE_MS = 30_000;
 const RETRY_PAUSE_MS = 200;
+/** A container that restarts may also lose its name or its route. Any other failure to connect will not pass. */
+const WHILE_AWAY = /^(ECONNREFUSED|ECONNRESET|ETIMEDOUT|EHOSTUNREACH|ENETUNREACH|ENOTFOUND|EAI_AGAIN)$/;
 // Shorter than the gateway's, so that no request goes out on a connection that it is about to close.
 const KEEP_ALIVE = { keepAlive: true, timeout: 30_000 };
 
@@ -36,11 +39,10 @@ export class GatewayLink {
         if (this.isInDoubt) await this.assertPresent(this.target, options.signal);
         return await this.request(this.target, this.path, options, body);
       } catch (error) {
-        const { code } = error as { code?: string };
-        if (code !== 'ECONNREFUSED' && code !== 'service_unavailable') throw error;
+        const { code, cause } = error as { code?: string; cause?: { code?: string } };
+        if (code !== 'service_unavailable' || (cause && !WHILE_AWAY.test(cause.code ?? ''))) throw error;
         this.target = undefined;
-        if (Date.now() < giveUpAt) continue;
-        throw error instanceof SluiceError ? error : notRunning();
+        if (Date.now() >= giveUpAt) throw error;
       }
     }
   }
@@ -66,7 +68,16 @@ export class GatewayLink {
     };
     return new Promise((resolve, reject) => {
       const settings = { ...options, headers, agent: this.agents[scheme] };
-      ({ http, https })[scheme].request(new URL(path, url), settings, resolve).on('error', reject).end(body);
+      const outgoing = { http, https }[scheme].request(new URL(path, url), settings, resolve);
+      let isConnected = false;
+      outgoing.on('socket', (socket) => {
+        if (outgoing.reusedSocket) isConnected = true;
+        else socket.once(scheme === 'https' ? 'secureConnect' : 'connect', () => (isConnected = true));
+      });
+      outgoing.on('error', (cause) =>
+        reject(isConnected ? cause : Object.assign(unreachable(new URL(url), cause), { cause })),
+      );
+      outgoing.end(body);
     });
   }
 }

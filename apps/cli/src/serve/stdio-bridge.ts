@@ -1,20 +1,17 @@
 import type { OutgoingHttpHeaders } from 'node:http';
-import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type JsonObject, parseJson, SluiceError, stringifyJson } from '@sluice/contracts';
+import { parseJson, SluiceError, stringifyJson } from '@sluice/contracts';
+import { checkedToken } from '../server/target.ts';
 import { GatewayLink, readMessages } from './gateway-link.ts';
+import { linesIn } from './lines.ts';
+import type { Message } from './message.ts';
+import { SessionSettings } from './session-settings.ts';
 
 const VERSION_KEY = 'io.modelcontextprotocol/protocolVersion';
 const PARSE_ERROR = -32_700;
 const SERVER_ERROR = -32_000;
 const REOPEN_PAUSE_MS = 500;
-
-interface Message {
-  id?: string | number | null;
-  method?: string;
-  params?: { name?: unknown; uri?: unknown; requestId?: unknown; _meta?: JsonObject };
-  error?: unknown;
-}
+const LISTS = ['tools', 'prompts', 'resources'];
 
 export async function serveOverStdio(path: string): Promise<void> {
   const key = process.env.SLUICE_KEY;
@@ -24,8 +21,8 @@ export async function serveOverStdio(path: string): Promise<void> {
       "Set SLUICE_KEY to an agent's key. Make one with: sluice key create AGENT",
     );
   }
-  const bridge = new StdioBridge(new GatewayLink(path, key));
-  for await (const line of createInterface({ input: process.stdin, crlfDelay: Infinity })) {
+  const bridge = new StdioBridge(new GatewayLink(path, checkedToken(key.trim(), 'SLUICE_KEY')));
+  for await (const line of linesIn(process.stdin.setEncoding('utf8'))) {
     if (line.trim()) await bridge.take(line.trim());
   }
   await bridge.finish();
@@ -35,6 +32,7 @@ export async function serveOverStdio(path: string): Promise<void> {
 class StdioBridge {
   private readonly running = new Map<Promise<void>, { message: Message; stop: AbortController }>();
   private readonly ended = new AbortController();
+  private readonly settings = new SessionSettings();
   private session: OutgoingHttpHeaders = {};
 
   constructor(private readonly link: GatewayLink) {}
@@ -79,9 +77,10 @@ class StdioBridge {
       const sessionId = response.headers['mcp-session-id'];
       // A refusal from before the body was read, such as of the key, has no id.
       const isRefusal = response.statusCode! >= 400;
-      await readMessages(response, (json) =>
-        print(isRefusal ? stringifyJson({ ...(parseJson(json) as Message), id: id ?? null }) : json),
-      );
+      await readMessages(response, (json) => {
+        this.settings.note(message, line, json);
+        print(isRefusal ? stringifyJson({ ...(parseJson(json) as Message), id: id ?? null }) : json);
+      });
       if (!sessionId) return;
       this.session = { 'mcp-session-id': sessionId };
       void this.listen(this.ended.signal);
@@ -97,16 +96,12 @@ class StdioBridge {
   private async listen(stop: AbortSignal, request?: Message, line?: string): Promise<void> {
     const signal = AbortSignal.any([stop, this.ended.signal]);
     const options = { method: request ? 'POST' : 'GET', headers: this.headersFor(request ?? {}), signal };
-    const tag = request && { _meta: { 'io.modelcontextprotocol/subscriptionId': request.id } };
     for (let isFirst = true; !signal.aborted; isFirst = false) {
       try {
         const response = await this.link.open(options, line);
         const isRefused = response.statusCode! >= 400 && response.statusCode! < 500;
         if (response.statusCode! < 500) this.link.isInDoubt = false;
-        // The lists may have changed during the gap.
-        if (!isFirst && response.statusCode === 200) {
-          print(stringifyJson({ jsonrpc: '2.0', method: 'notifications/tools/list_changed', params: tag }));
-        }
+        if (!isFirst && response.statusCode === 200) this.catchUp(signal, request);
         await readMessages(response, (json) => {
           const { method, error } = parseJson(json) as Message;
           if (isRefused && request) print(stringifyJson({ jsonrpc: '2.0', id: request.id, error }));
@@ -119,6 +114,25 @@ class StdioBridge {
       if (!signal.aborted) this.link.isInDoubt = true;
       await sleep(REOPEN_PAUSE_MS, null, { signal }).catch(() => {});
     }
+  }
+
+  /** During a gap the lists may have changed, and Sluice may have forgotten the session's settings. */
+  private catchUp(signal: AbortSignal, request?: Message): void {
+    const params = request && { _meta: { 'io.modelcontextprotocol/subscriptionId': request.id } };
+    for (const list of LISTS) {
+      if (!request || request.params?.notifications?.[`${list}ListChanged`] === true)
+        print(stringifyJson({ jsonrpc: '2.0', method: `notifications/${list}/list_changed`, params }));
+    }
+    if (!request) this.repeatSettings(signal).catch(() => {});
+  }
+
+  /** If the connection fails again, so does the stream, and the next one starts this over. */
+  private async repeatSettings(signal: AbortSignal): Promise<void> {
+    for (const line of this.settings.lines)
+      await readMessages(
+        await this.link.open({ method: 'POST', headers: this.session, signal }, line),
+        () => {},
+      );
   }
 
   private headersFor({ method, params }: Message): OutgoingHttpHeaders {

@@ -33,13 +33,17 @@ export async function send({ url, method, headers, body }: HttpRequest): Promise
   }
 }
 
-function unanswered({ origin }: URL, { code = '', message }: NodeJS.ErrnoException): SluiceError {
-  if (code === 'ECONNRESET' || code === 'EPIPE') {
+function unanswered(url: URL, error: NodeJS.ErrnoException): SluiceError {
+  if (error.code === 'ECONNRESET' || error.code === 'EPIPE') {
     return new SluiceError(
       'outcome_unknown',
-      `${origin} closed the connection before it answered, so the command may or may not have taken effect. Check the server's log.`,
+      `${url.origin} closed the connection before it answered, so the command may or may not have taken effect. Check the server's log.`,
     );
   }
+  return unreachable(url, error);
+}
+
+export function unreachable({ origin }: URL, { code = '', message }: NodeJS.ErrnoException): SluiceError {
   const nextStep = /CERT|SIGNATURE/.test(code)
     ? 'For a private certificate authority, set NODE_EXTRA_CA_CERTS.'
     : 'Check that Sluice is running there.';

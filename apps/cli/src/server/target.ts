@@ -24,7 +24,7 @@ export function chooseTarget(
   own: OwnServer | undefined,
   login?: Login,
 ): Target {
-  const token = env.SLUICE_TOKEN ? checkedToken(env.SLUICE_TOKEN.trim()) : undefined;
+  const token = env.SLUICE_TOKEN ? checkedToken(env.SLUICE_TOKEN.trim(), 'SLUICE_TOKEN') : undefined;
   const url = env.SLUICE_URL ? parseServerUrl(env.SLUICE_URL, 'SLUICE_URL') : undefined;
   if (login && (!url || url.origin === login.url)) {
     return { url: login.url, token: token ?? login.token, isLocal: isLoopback(new URL(login.url).hostname) };
@@ -53,9 +53,9 @@ export function assertSecure({ protocol, host, hostname }: URL, risk: string): v
   throw new SluiceError('insecure_credential', `${risk} to ${host} over plain HTTP. Use https://.`);
 }
 
-function checkedToken(token: string): string {
+export function checkedToken(token: string, variable: string): string {
   if (/^[\x21-\x7e]+$/.test(token)) return token;
-  throw new SluiceError('invalid_setting', 'SLUICE_TOKEN must be the token alone: one word of ASCII text.');
+  throw new SluiceError('invalid_setting', `${variable} must be the token alone: one word of ASCII text.`);
 }
 
 export function parseServerUrl(text: string, label: string): URL {

@@ -76,7 +76,12 @@ export class Organizer {
       if (version === undefined) {
         if (isDeleted(base.file)) return draft;
         if (!isMarkdownName(path)) return undefined;
-        const trashed = await findFiles(manager, invocation.libraryId, { ...rangeOf(path), deleted: true }, 1);
+        const trashed = await findFiles(
+          manager,
+          invocation.libraryId,
+          { ...rangeOf(path), deleted: true },
+          1,
+        );
         throw new SluiceError(
           'file_exists',
           trashed.length > 0
