@@ -9,6 +9,8 @@ test.each([
   ['POST', '/orders/1', 'allowed'],
   ['PUT', '/orders/1', 'action'],
   ['POST', '/orders/1%2Frefund', 'action'],
+  ['POST', '/%EF%BB%BForders/1', 'action'],
+  ['GET', '/%EF%BB%BFusers/me', 'blocked'],
   ['GET', '/users/meg', 'read'],
   ['HEAD', '/users/me', 'blocked'],
   ['GET', '/Users/me/', 'blocked'],

@@ -8,6 +8,8 @@ const PLAIN_PATH = /^(\/[\w~-][\w.~-]*)+$/;
 const FULL_ADDRESS = /^[a-z][a-z\d+.-]*:\/\//i;
 const ESCAPE_OR_UNSAFE = /%[\da-f]{2}|[^\w.~!$&'()*+,;=:@/-]/giu;
 const ESCAPES = /(%[\da-f]{2})+/gi;
+/** By default it drops a byte order mark, and another path would read as the one without. */
+const UTF8 = new TextDecoder('utf-8', { ignoreBOM: true });
 
 /**
  * The one spelling of a path under an API's base URL, which is decided on and then sent: it has a leading slash, no
@@ -45,7 +47,7 @@ export function loosestReadingOf(path: string): string {
 
 export function decodeOnce(text: string): string {
   return text.replace(ESCAPES, (run) =>
-    new TextDecoder().decode(Uint8Array.from(run.slice(1).split('%'), (hex) => parseInt(hex, 16))),
+    UTF8.decode(Uint8Array.from(run.slice(1).split('%'), (hex) => parseInt(hex, 16))),
   );
 }
 

@@ -1,4 +1,4 @@
-import { normalizePath } from './api-path.ts';
+import { normalizePath, segmentsOf } from './api-path.ts';
 import { apiRequestOf } from './api-request.ts';
 
 test.each([
@@ -38,4 +38,8 @@ test('parameters join the query of the path', () => {
   expect(apiRequestOf(undefined, { path: 'a?q=x y', params }).query).toBe(
     'q=x%20y&method=photos.search&tag=a&tag=b%20c',
   );
+});
+
+test("a byte order mark stays in its segment, which is then not a grant's prefix", () => {
+  expect(segmentsOf(normalizePath('\ufeffpublic/a'))).toEqual(['\ufeffpublic', 'a']);
 });
