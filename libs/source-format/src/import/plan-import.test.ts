@@ -3,7 +3,7 @@ import { dirname, join, resolve } from 'node:path';
 import { afterAll, expect, test } from '@jest/globals';
 import { cleanUp, temporaryFolder } from '@sluice/testing';
 import { withoutUnnamedKeys } from './unnamed-keys.ts';
-import { planImport } from './plan-import.ts';
+import { planImport, planTextImport } from './plan-import.ts';
 import { distinctSlugs, slugOf } from './slugs.ts';
 
 const FIXTURES = resolve('e2e/fixtures/clients');
@@ -219,4 +219,22 @@ test('names in any script become distinct slugs', () => {
   expect(slugs[1]).toBe('a-b');
   expect(new Set(slugs).size).toBe(names.length);
   for (const slug of slugs) expect(slug).toMatch(/^[a-z0-9][a-z0-9-]{0,63}$/);
+});
+
+test('a scope that is no text is left out', async () => {
+  const { mcp } = await readOne({ url: 'https://mcp.test', oauth: { scopes: ['read', {}] } });
+  expect(mcp.oauth.scopes).toEqual(['read']);
+});
+
+test.each([
+  ['config.toml', `[mcp_servers.a${'.b'.repeat(20_000)}]`],
+  ['.claude.json', `{"mcpServers":{"a":${'['.repeat(20_000)}${']'.repeat(20_000)}}}${' '.repeat(2 ** 20)}`],
+])('a %s that nests too deeply is refused as such', async (name, text) => {
+  await expect(async () => planTextImport(text, name, MAX_BYTES)).rejects.toThrow('nests deeper than 128');
+});
+
+test('names with a megabyte of accents get distinct slugs', () => {
+  const name = `é${'\u0301\u0316'.repeat(250_000)}漢`;
+  const slugs = distinctSlugs([{ name }, { name }, { name: `${name}x` }]);
+  expect(new Set(slugs.filter((slug) => /^e(-[\da-f]{6})*$/.test(slug))).size).toBe(3);
 });

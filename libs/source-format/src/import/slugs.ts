@@ -2,11 +2,13 @@ import { hash } from 'node:crypto';
 
 const MAX_STEM = 56;
 const HASH_LENGTH = 6;
+/** Normalising a run of accents takes quadratic time. */
+const MAX_NORMALIZED = 1000;
 
 /** The same name always gives the same slug. Where letters are lost, a hash keeps two names apart. */
 export function slugOf(name: string): string {
   if (/^[a-z0-9][a-z0-9-]{0,63}$/.test(name)) return name;
-  const unaccented = name.normalize('NFKD').replace(/\p{M}/gu, '').toLowerCase();
+  const unaccented = name.slice(0, MAX_NORMALIZED).normalize('NFKD').replace(/\p{M}/gu, '').toLowerCase();
   const stem = stemOf(unaccented);
   const isWhole = stem !== '' && stem.length < MAX_STEM && !/(?![a-z0-9])[\p{L}\p{N}]/u.test(unaccented);
   return isWhole ? stem : withHash(stem || 'source', name);
@@ -43,5 +45,6 @@ function stemOf(text: string): string {
 }
 
 function withHash(stem: string, name: string): string {
-  return `${stemOf(stem)}-${hash('sha256', name.normalize()).slice(0, HASH_LENGTH)}`;
+  const spelling = name.length > MAX_NORMALIZED ? name : name.normalize();
+  return `${stemOf(stem)}-${hash('sha256', spelling).slice(0, HASH_LENGTH)}`;
 }

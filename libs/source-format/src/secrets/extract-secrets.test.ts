@@ -53,3 +53,9 @@ test('an edit moves only the values that it changed', () => {
   const edited = local({ ...before, env: { ...before.env, LEVEL: 'debug' } });
   expect(extractSecrets(edited, {}, local(before)).secrets).toEqual({ LEVEL: 'debug' });
 });
+
+test('each of very many values under one name gets a name of its own', () => {
+  const args = Array.from({ length: 50_000 }, (_item, at) => `--key=${at}`);
+  const { secrets } = extractSecrets(local({ args }), { 'key.3': 'given' });
+  expect(secrets).toMatchObject({ key: '0', 'key.2': '1', 'key.3': 'given', 'key.50001': '49999' });
+});

@@ -12,6 +12,8 @@ import { exposedPartsOf, type Replace } from './map-candidates.ts';
 export class SecretCollector {
   private readonly values: Map<string, string>;
   private readonly names: Set<string>;
+  /** The last number that each name was given. */
+  private readonly copies = new Map<string, number>();
 
   constructor(config: SourceConfig, given: Secrets = {}) {
     this.values = new Map(Object.entries(given));
@@ -26,7 +28,9 @@ export class SecretCollector {
   add(wish: string, value?: string): string {
     const base = wish.replace(/[^\w.-]/g, '_').slice(0, 180);
     let name = base;
-    for (let copy = 2; this.names.has(name); copy++) name = `${base}.${copy}`;
+    let copy = this.copies.get(base) ?? 1;
+    while (this.names.has(name)) name = `${base}.${++copy}`;
+    this.copies.set(base, copy);
     this.names.add(name);
     if (value !== undefined) this.values.set(name, value);
     return referenceTo(name);

@@ -1,4 +1,4 @@
-import { describeNote } from '@sluice/contracts';
+import { describeNote, LIMITS } from '@sluice/contracts';
 import { getNodeValue } from 'jsonc-parser';
 import { parse, TomlError } from 'smol-toml';
 import { FileError } from '../../file-error.ts';
@@ -12,6 +12,19 @@ const LONGEST_TYPED = 1024 * 1024;
 
 /** JSON, with or without comments, or TOML. The file's name plays no part. Throws `FileError`. */
 export function readDocument(text: string, file: string, warnings: string[]): unknown {
+  const document = parseDocument(text, file, warnings);
+  const { value: levels } = LIMITS.jsonDepth;
+  if (nestsDeeper(document, levels))
+    throw new FileError(file, null, `It nests deeper than ${levels} levels.`);
+  return document;
+}
+
+function nestsDeeper(value: unknown, levels: number): boolean {
+  if (typeof value !== 'object' || value === null) return false;
+  return levels === 0 || Object.values(value).some((item) => nestsDeeper(item, levels - 1));
+}
+
+function parseDocument(text: string, file: string, warnings: string[]): unknown {
   if (/^\s*```/.test(text)) throw new FileError(file, 1, 'Remove the Markdown fence (```) around it.');
   if (!TOML_START.test(text)) {
     if (text.length > LONGEST_TYPED) {

@@ -66,7 +66,10 @@ function signInOf(entry: ServerEntry, variables: Variables): Partial<Remote> {
   if (block.enabled === false || (given === undefined && !entry.scopes)) return {};
   const text = (value: unknown): string | undefined =>
     (typeof value === 'string' && variables.expand(value)) || undefined;
-  const scopes = entry.scopes ?? text(block.scopes)?.split(/\s+/) ?? listOf(block.scopes).map(String);
+  const scopes =
+    entry.scopes ??
+    text(block.scopes)?.split(/\s+/) ??
+    listOf(block.scopes).filter((scope) => typeof scope === 'string');
   const oauth = {
     authorizationUrl: text(block.authorizationurl),
     tokenUrl: text(block.tokenurl),
