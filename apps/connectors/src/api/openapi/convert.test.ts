@@ -311,3 +311,13 @@ describe('documents', () => {
     ]);
   });
 });
+
+test('a reference with very many parts fails only its operation, at once', async () => {
+  const parameters = [{ $ref: `#${'/a'.repeat(100_000)}` }];
+  const { tools, skipped } = await read({
+    openapi: '3.0.3',
+    paths: { '/a': { get: { parameters }, put: {} } },
+  });
+  expect(tools).toHaveLength(1);
+  expect(skipped).toMatchObject([{ reason: expect.stringContaining('more than 128 parts') }]);
+});

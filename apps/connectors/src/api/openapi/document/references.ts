@@ -5,6 +5,9 @@ import { Flaw } from '../flaw.ts';
 /** Gives the parsed document at an address, or rejects with a `Flaw`. */
 export type LoadDocument = (url: string) => Promise<unknown>;
 
+/** The parser's search for a missing target takes time with the square of the steps. */
+const MAX_STEPS = 128;
+
 type Reference = JsonObject & { $ref: string };
 
 export function isReference(value: unknown): value is Reference {
@@ -48,6 +51,8 @@ export class References {
   private lookUp(reference: string): unknown {
     const why = this.unread.get(reference.split('#', 1)[0]!);
     if (why) return new Flaw(`the reference ${shown(reference)} was not read: ${why}`);
+    if (reference.split(/[/\\]/, MAX_STEPS + 1).length > MAX_STEPS)
+      return new Flaw(`the reference ${shown(reference)} has more than ${MAX_STEPS} parts`);
     try {
       return this.parser.$refs.get(reference);
     } catch {
