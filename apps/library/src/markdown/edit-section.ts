@@ -38,7 +38,8 @@ function replaced(text: string, section: Section, content: string, ending: strin
   const [first] = headingsIn(content, 0);
   const hasHeading = first && first.level <= level && content.slice(0, first.start).trim() === '';
   // Content that brings no spacing of its own takes that of the text that it replaces.
-  const gapAfter = endsLine(content) ? '' : text.slice(lastLineEndOf(text, section), end);
+  const isSpaced = endsLine(content) || /[\r\n]/.test(content.slice(content.trimEnd().length));
+  const gapAfter = isSpaced ? '' : text.slice(lastLineEndOf(text, section), end);
   if (hasHeading) return content + gapAfter;
   const heading = text.slice(start, bodyStart);
   const gapBefore = /^[\r\n]/.test(content)

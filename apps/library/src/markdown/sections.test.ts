@@ -197,3 +197,8 @@ test('any edit keeps the bytes and the headings outside its section, or is refus
   );
   expect(edits).toBeGreaterThan(RUNS.numRuns / 2);
 });
+
+test('a last section that ends in a line of spaces is written back as it was read', () => {
+  const text = '# Plan\n\nSoon.\n  ';
+  expect(replace(text, 'plan', read(text, 'plan'))).toBe(text);
+});
