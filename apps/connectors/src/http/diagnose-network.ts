@@ -4,10 +4,12 @@ const UNTRUSTED = /SELF_SIGNED|UNABLE_TO_(VERIFY|GET_ISSUER)|CERT_UNTRUSTED/;
 
 /** Names the cause of an error from the resolver, the socket or TLS. `said` is its message, secrets masked. */
 export function diagnoseNetwork(code: string, said: string, host: string): Diagnosis {
+  // OpenSSL's message adds only an address in memory and a line of its source to what the code says.
+  const told = code.startsWith('ERR_SSL_') ? [code] : [code, said];
   const diagnosis = (cause: Diagnosis['cause'], summary: string, nextStep: string): Diagnosis => ({
     cause,
     summary,
-    detail: `${summary.slice(0, -1)}: ${host} (${[code, said].filter(Boolean).join(', ')}).`,
+    detail: `${summary.slice(0, -1)}: ${host} (${told.filter(Boolean).join(', ')}).`,
     nextStep,
   });
 

@@ -35,3 +35,11 @@ test.each([
   expect(failure.diagnosis.summary).toContain(`HTTP ${code}`);
   expect(failure.diagnosis.summary).not.toMatch(/mcp\.example|from the body/);
 });
+
+test("OpenSSL's internals are left out, and other messages stay", () => {
+  const said = '80EC4F5F:error:0A00010B:SSL routines:ssl3_get_record:wrong version number';
+  expect(diagnoseNetwork('ERR_SSL_WRONG_VERSION_NUMBER', said, 'mcp.example').detail).not.toContain(
+    '0A00010B',
+  );
+  expect(diagnoseNetwork('ECONNRESET', 'socket hang up', 'mcp.example').detail).toContain('socket hang up');
+});
