@@ -82,6 +82,7 @@ inBothModes((sluice) => {
       { authType: 'header', headerNames: ['X-A', 'X-B'] },
       { 'X-A': TOKEN, 'X-B': `${CORE}b` },
     );
+    await add('bare', { authType: 'bearer', authScheme: '' }, { token: TOKEN });
     await add('basic', { authType: 'basic' }, { login: TOKEN });
     const basic = Buffer.from(`${TOKEN}:`).toString('base64');
     for (const [slug, expected] of Object.entries({
@@ -89,6 +90,7 @@ inBothModes((sluice) => {
       keyed: { url: `/v1/items?api_key=${encodeURIComponent(TOKEN)}` },
       header: { headers: { 'x-api-key': TOKEN } },
       two: { headers: { 'x-a': TOKEN, 'x-b': `${CORE}b` } },
+      bare: { headers: { authorization: TOKEN } },
       basic: { headers: { authorization: `Basic ${basic}` } },
     })) {
       const text = textOf(await request({ path: 'items' }, slug));

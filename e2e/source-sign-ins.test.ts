@@ -403,6 +403,8 @@ inBothModes((sluice) => {
       clientId: 'own',
       clientSecret: 'own-secret',
       scopes: ['a', 'b'],
+      audience: 'crm',
+      extraParams: { prompt: 'consent' },
     };
     const config = { type: 'api', api: { baseUrl: `${origin}/api`, authType: 'oauth', oauth } };
     expect(await sluice.owner.run(addSource, { slug: 'crm', config })).toMatchObject({
@@ -415,6 +417,7 @@ inBothModes((sluice) => {
     provider.expireTokens();
     expect(JSON.stringify(await ask())).toContain('seller');
     expect([provider.grants[0].asked.scope, provider.counts.refreshes]).toEqual(['a b', 1]);
+    expect(provider.grants[0].asked).toMatchObject({ audience: 'crm', prompt: 'consent' });
   });
 
   test('behind a proxy every link uses the public URL, and the command catches the redirect of a desktop app', async () => {
