@@ -220,7 +220,7 @@ inBothModes(
     });
 
     describe('on the command line', () => {
-      test('without a terminal it shows the review, and trusts only with its digest', async () => {
+      test('without a terminal it shows the review and asks nothing, but a digest must be the current one', async () => {
         const [source, agent] = [localSource(), await sluice.owner.agent('scripted')];
         await propose(agent, 'by-flag', source, { env: { API_KEY: '${secret:KEY}', NOTE: '\x1b[2Jgone' } });
         expect(await sluice.succeed('source list')).toMatch(
@@ -228,17 +228,20 @@ inBothModes(
         );
 
         const { code, stdout, stderr } = await sluice.cli('source trust by-flag', { KEY: 'not-asked-for' });
-        expect(code).toBe(1);
+        expect([code, stderr]).toEqual([1, expect.stringContaining('Standard input must hold')]);
         for (const shown of [...source.commandLine, 'the agent scripted', '\\u{1b}[2Jgone']) {
           expect(stdout).toContain(shown);
         }
-        const again = /sluice (source trust .*)/.exec(stderr)[1];
-        expect((await sluice.cli(again, { KEY: 'not-asked-for' })).stderr).toContain(
-          'Standard input must hold',
+        const [again, variables] = [
+          'source trust by-flag --secret-env KEY=MINE',
+          { MINE: 'from-a-variable' },
+        ];
+        expect((await sluice.cli(`${again} --digest ${'0'.repeat(32)}`, variables)).stderr).toContain(
+          'changed',
         );
         expect(source.seen()).toEqual([]);
 
-        await sluice.succeed(`${again} --secret-env KEY=MINE`, { MINE: 'from-a-variable' });
+        await sluice.succeed(again, variables);
         expect((await agent.call('by-flag__inspect')).structuredContent.env.API_KEY).toBe('from-a-variable');
       });
 

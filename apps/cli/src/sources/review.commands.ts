@@ -42,6 +42,8 @@ async function trust(command: Command, slug: string): Promise<void> {
   const { trust: review } = await client.call(showReview, { slug });
   if (!review) throw new SluiceError('nothing_to_review', `"${slug}" is trusted already.`);
   const shown = { ...review, grants: flags.grant ? review.grants : [] };
+  // In a script, naming the source is the admin's consent, as naming an approval is.
+  if (!process.stdin.isTTY) command.setOptionValue('yes', true);
   const digest = await decide(command, slug, shown, describeTrust(slug, shown), `Trust ${slug}?`);
 
   const unset = review.secrets.filter(({ isSet }) => !isSet).map(({ name }) => name);
