@@ -24,7 +24,7 @@ export function sum(values) {
 }
 
 /** Gives the targets their turns round by round, so that a busy moment hits them alike. Keeps the medians. */
-export async function interleave(targets, rounds, measure) {
+async function interleave(targets, rounds, measure) {
   const results = new Map(targets.map((target) => [target, []]));
   const errors = new Map();
   for (let round = 0; round < rounds; round++) {

@@ -64,7 +64,7 @@ export function megabytesOf({ pids }, field) {
 }
 
 /** `field` is VmRSS for the present figure, VmHWM for the highest so far. */
-export function residentMegabytes(pid, field = 'VmRSS') {
+function residentMegabytes(pid, field = 'VmRSS') {
   return (
     (Number(new RegExp(`${field}:\\s+(\\d+)`).exec(readFileSync(`/proc/${pid}/status`, 'utf8'))[1]) * 1024) /
     1e6

@@ -17,7 +17,7 @@ const TOOLS = [
   ['figma', 'get_file', 2100],
 ] as const;
 
-export interface PastCall {
+interface PastCall {
   time: string;
   agent: string;
   source: string;

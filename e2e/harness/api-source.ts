@@ -5,7 +5,7 @@ import type { AddressInfo } from 'node:net';
 import { text } from 'node:stream/consumers';
 import { trustedCertificate } from './certificates.ts';
 
-export interface ApiCall {
+interface ApiCall {
   method: string;
   url: string;
   headers: IncomingHttpHeaders;

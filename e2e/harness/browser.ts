@@ -29,7 +29,7 @@ export function letBrowserVisit(origin: string): void {
 }
 
 /** Opens a path or link in a browser profile of its own. */
-export type Open = (link: string, options?: BrowserContextOptions) => Promise<Page>;
+type Open = (link: string, options?: BrowserContextOptions) => Promise<Page>;
 
 /**
  * A Sluice with a browser, in one process unless `inModes` says otherwise. Any test fails whose pages break

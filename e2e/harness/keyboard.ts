@@ -3,7 +3,7 @@ import type { Locator } from 'playwright-core';
 const MAX_TAB_STOPS = 100;
 
 /** Presses Tab until `target` has the focus, and fails if it never gets it. */
-export async function tabTo(target: Locator): Promise<void> {
+async function tabTo(target: Locator): Promise<void> {
   await target.waitFor();
   const focused = target.and(target.page().locator(':focus'));
   for (let stops = 0; stops < MAX_TAB_STOPS; stops++) {

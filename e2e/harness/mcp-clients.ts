@@ -21,14 +21,14 @@ const INITIALIZE = {
 };
 
 export const CLIENTS = ['SDK 1.32', 'SDK 2.6 at 2025-11-25', 'SDK 2.6 at 2026-07-28'] as const;
-export type ClientName = (typeof CLIENTS)[number];
+type ClientName = (typeof CLIENTS)[number];
 
 interface CallOptions {
   signal?: AbortSignal;
   onprogress?: (progress: object) => void;
 }
 
-export interface McpClient {
+interface McpClient {
   /** The SDK's own client, for all that the two versions spell alike. */
   sdk: Client | OlderClient;
   call: (name: string, input?: JsonObject, options?: CallOptions) => Promise<JsonObject>;

@@ -12,7 +12,7 @@ export const REDIRECT_URI = 'http://127.0.0.1:1/callback';
 type Params = Record<string, string | string[] | undefined>;
 type Terms = Partial<z.input<typeof giveConsent.input>>;
 
-export interface Tokens {
+interface Tokens {
   access_token: string;
   refresh_token: string;
 }

@@ -7,7 +7,7 @@ import { ScriptedServer } from '../fixtures/scripted-server.js';
 import { type Certificate, trustedCertificate } from './certificates.ts';
 import { Journal, type Script, type Source } from './source.ts';
 
-export interface RemoteScript extends Script {
+interface RemoteScript extends Script {
   /** Streamable HTTP, the default, or the HTTP and SSE transport of 2024-11-05. */
   transport?: 'http' | 'sse';
   /** The token that it demands. It then serves HTTPS, unless `tls` is false. */

@@ -28,7 +28,7 @@ export interface Script {
   silent?: boolean;
 }
 
-export interface LocalScript extends Script {
+interface LocalScript extends Script {
   args?: string[];
   env?: Variables;
   /** It prints log lines on stdout. */
@@ -41,7 +41,7 @@ export interface LocalScript extends Script {
   stubborn?: boolean;
 }
 
-export interface SourceEvent {
+interface SourceEvent {
   /** A message's method, or `start`, `child`, `refused` or `disconnected`. */
   method: string;
   name?: string;

@@ -14,7 +14,7 @@ interface Account {
   email_verified?: boolean;
 }
 
-export interface SsoProvider {
+interface SsoProvider {
   /** What an admin tells Sluice. */
   settings: z.input<typeof setSso.input>;
   /** Who signs in next, without being asked anything. */

@@ -4,7 +4,7 @@ import { onCleanUp } from '@sluice/testing';
 const PAUSE_MS = 300;
 
 /** One request of a load. `name` is unique, so its effect can be counted afterwards. */
-export interface Attempt {
+interface Attempt {
   kind: string;
   name: string;
   isAcknowledged: boolean;

@@ -6,7 +6,7 @@ import { http } from '../http.ts';
 const VERSION = '2025-11-25';
 
 /** A reply that may still be arriving. */
-export interface Reply {
+interface Reply {
   status: number;
   /** The JSON-RPC messages so far. */
   messages(): JsonObject[];

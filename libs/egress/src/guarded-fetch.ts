@@ -11,7 +11,7 @@ const MAX_REDIRECTS = 5;
 const REDIRECTS = new Set([301, 302, 303, 307, 308]);
 const HARMLESS_HEADERS = new Set(['accept', 'user-agent']);
 
-export interface FetchPolicy {
+interface FetchPolicy {
   /** The host names, as in a URL, that may be private: those that an admin typed or trusted. */
   ownHosts?: readonly string[];
   /** Of the body, once it is decompressed. */

@@ -3,7 +3,7 @@ import { wordsOf } from './words.ts';
 
 export type Effect = 'allow' | 'block';
 
-export type Pattern =
+type Pattern =
   | { kind: 'word'; text: string; word: string }
   | { kind: 'name'; text: string; name: string }
   | { kind: 'expression'; text: string };

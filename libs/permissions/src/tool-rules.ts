@@ -26,7 +26,7 @@ export interface Ruling {
   blockedBy?: string | undefined;
 }
 
-export interface RuledTool {
+interface RuledTool {
   reading: ToolReading;
   ruling: Ruling;
   /** Every pattern that matches it, also those that another overrules. */

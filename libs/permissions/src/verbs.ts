@@ -9,7 +9,7 @@ export const READING_VERBS = wordSet(`
 `);
 
 /** They mean a write wherever they stand in a name. */
-export const WRITING_VERBS = wordSet(`
+const WRITING_VERBS = wordSet(`
   accept acknowledge acquire activate add allocate alter amend append apply approve assign attach authorize
   ban bind buy cancel claim clear close configure confirm consume create deactivate decline decrement del
   delete demote deprovision dequeue deregister destroy detach disable discard disconnect dismiss drop edit

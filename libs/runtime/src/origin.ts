@@ -11,7 +11,7 @@ export interface Span {
   end(attributes: Record<string, string | undefined>, errorCode?: string): void;
 }
 
-export type StartSpan = (service: string, name: string, origin: Origin) => Span;
+type StartSpan = (service: string, name: string, origin: Origin) => Span;
 
 /** `startSpan` is set once traces have somewhere to go. */
 export const tracing: { startSpan?: StartSpan } = {};

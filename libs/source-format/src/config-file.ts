@@ -20,7 +20,7 @@ export interface ConfigReading extends SourceSettings {
 }
 
 /** What Sluice reports in the file. */
-export interface Report {
+interface Report {
   awaitsReview: boolean;
   connectionStatus?: ConnectionStatus;
   connectionError?: string;

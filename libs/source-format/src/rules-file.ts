@@ -6,7 +6,7 @@ import { rewrite, writeNew } from './json/rewrite.ts';
 
 export const RULES_FILE = 'permissions.json';
 
-export interface RulesReading {
+interface RulesReading {
   rules: Rules;
   warnings: FileNote[];
 }

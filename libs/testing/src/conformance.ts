@@ -19,7 +19,7 @@ export const describeWithConformance = describeNeeding(
   `Node ${MIN_NODE} or later for the MCP conformance suite. Set CONFORMANCE_NODE to the path of one`,
 );
 
-export interface ConformanceRun {
+interface ConformanceRun {
   /** All that it has printed so far. */
   output(): string;
   /** Its exit code. */

@@ -15,7 +15,7 @@ export function withFilters(command: Command): Command {
 }
 
 /** A time with no zone is local, as `audit list` shows it. */
-export function pointInTime(text: string): string {
+function pointInTime(text: string): string {
   if (/^\d+[a-z]$/.test(text)) return new Date(Date.now() - durationInSeconds(text) * 1000).toISOString();
   const [, day, clock = 'T00:00'] = ISO_TIME.exec(text) ?? [];
   const time = new Date(`${day}T${clock.slice(1)}`);

@@ -3,7 +3,7 @@ import { NewPassword, SluiceError } from '@sluice/contracts';
 import type { Command } from 'commander';
 import { splitSecrets } from './secrets.ts';
 
-export interface PasswordQuestion {
+interface PasswordQuestion {
   label: string;
   /** A terminal asks for a new password twice. */
   isNew?: boolean;

@@ -14,7 +14,7 @@ authorization {
 # }
 `;
 
-export interface Provisioned {
+interface Provisioned {
   natsConfig: string;
   postgresScript?: string;
 }

@@ -8,7 +8,7 @@ import { clientAt, send } from './send.ts';
 import { SigningClient } from './signing-client.ts';
 import { chooseTarget, type Target } from './target.ts';
 
-export interface Connection {
+interface Connection {
   client: SluiceClient;
   /** Whether the server shares this machine's files. */
   isLocal: boolean;

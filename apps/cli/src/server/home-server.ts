@@ -3,7 +3,7 @@ import { homeFolder } from '@sluice/runtime';
 import { readServerFile } from '../start/server-file.ts';
 import { assertSecure, parseServerUrl } from './target.ts';
 
-export interface HomeServer {
+interface HomeServer {
   url: string;
   /** Whether it shares this machine's files. */
   isLocal: boolean;

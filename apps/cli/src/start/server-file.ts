@@ -2,7 +2,7 @@ import { existsSync, readFileSync, renameSync, rmSync, writeFileSync } from 'nod
 import { join } from 'node:path';
 
 /** How the CLI finds the server that uses the same home. */
-export interface ServerFile {
+interface ServerFile {
   url: string;
   pid: number;
   /** With --split, the process of each service. */

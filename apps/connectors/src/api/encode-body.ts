@@ -17,7 +17,7 @@ const FilePart = z.strictObject({
   base64: z.base64().optional(),
 });
 
-export interface Payload {
+interface Payload {
   type: string;
   content: string | Buffer;
 }

@@ -5,7 +5,7 @@ const STATUSES: Partial<Record<Diagnosis['cause'], Observation['status']>> = {
   local_disabled: 'local_disabled',
 };
 
-export interface Circumstances {
+interface Circumstances {
   /** The source may have acted on the request. */
   reached?: boolean;
   /** The connection is worn out and the source saw nothing: a new one may succeed. */

@@ -16,7 +16,7 @@ const FIRST_ID = 100;
  */
 const CAPABILITIES = { elicitation: {}, sampling: {} };
 
-export interface AskOptions {
+interface AskOptions {
   timeoutMs: number;
   signal?: CancelSignal;
   party?: Party;

@@ -12,12 +12,12 @@ import type { PooledSource } from './pooled-source.ts';
 const LONGEST_WAIT_MS = 1000;
 const LONGEST_RESTART_PAUSE_MS = 30_000;
 
-export interface Opened {
+interface Opened {
   lease: Lease;
   listing: Listing | undefined;
 }
 
-export interface SupervisorHooks {
+interface SupervisorHooks {
   /** Resolves when there is room for one more connection. */
   admit(): Promise<void> | undefined;
   vacate(): void;

@@ -2,11 +2,11 @@ import { isWithin, type LibraryView, namesIn, normalPathOf, type Role } from '@s
 import { createContext, use } from 'react';
 import { usePathname } from 'wouter/use-browser-location';
 
-export type View = 'files' | 'edit' | 'new' | 'history' | 'search' | 'trash';
+type View = 'files' | 'edit' | 'new' | 'history' | 'search' | 'trash';
 
 export const LibraryContext = createContext<LibraryView | undefined>(undefined);
 
-export interface Library extends LibraryView {
+interface Library extends LibraryView {
   hrefOf: (view: View, path?: string) => string;
   /** For what the page offers. The API decides. */
   mayWrite: (path: string) => boolean;

@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { Link, useLocation } from 'wouter';
 import classes from './ui.module.css';
 
-export interface Tab {
+interface Tab {
   href: string;
   label: ReactNode;
 }

@@ -5,8 +5,6 @@ import { Peers } from '../replicas/peers.ts';
 import { isUrgent } from './tallies.ts';
 import { Usage } from './usage.ts';
 
-export type { Usage };
-
 const STREAM_RETRY_SECONDS = 30;
 
 /** Holds each agent to its limits over all gateways. It decides from what it has heard, and so never waits. */

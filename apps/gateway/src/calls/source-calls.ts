@@ -16,8 +16,9 @@ import { needsSignIn } from '../sign-ins/needs-sign-in.ts';
 import { asCutOff } from '../stopping/stopping.ts';
 import type { Call } from './call.ts';
 import { doubtAfterTimeout } from './doubt.ts';
-import { RateLimiter, type Usage } from './rate-limiter.ts';
+import { RateLimiter } from './rate-limiter.ts';
 import { Relays } from './relays.ts';
+import type { Usage } from './usage.ts';
 
 /** Lets connectors report their own timeout, which names the cause, before the bus gives up. */
 const GRACE_MS = 2000;

@@ -1,7 +1,7 @@
 const WINDOW_SECONDS = 60;
 
 /** A count over all gateways, as far as this one knows it. */
-export interface Tally {
+interface Tally {
   readonly total: number;
   /** This gateway's part of it that the others have not been told of. */
   readonly untold: number;

@@ -19,7 +19,7 @@ const NAME_FIELDS = new Map([
 const BASE64_VALUE = /^=\?base64\?(.*)\?=$/;
 
 /** The JSON-RPC error for a POST that breaks the transport's rules. It goes out with HTTP 400. */
-export interface Rejection extends JsonObject {
+interface Rejection extends JsonObject {
   code: number;
   message: string;
   data?: unknown;

@@ -14,7 +14,7 @@ const LISTS = {
 } as const;
 const MAX_PAGES = 200;
 
-export type ListMethod = keyof typeof LISTS;
+type ListMethod = keyof typeof LISTS;
 
 @Injectable()
 export class Resources {

@@ -17,7 +17,7 @@ export interface Shelf {
   textTerms: ReadonlySet<string>;
 }
 
-export interface Hit {
+interface Hit {
   shelf: number;
   tool: number;
   score: number;

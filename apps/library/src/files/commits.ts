@@ -13,7 +13,7 @@ import { type Undo, undoOf } from './undo.ts';
 const WHOLE_TEXT_EVERY = 100;
 const FILES_PER_TURN = 20;
 
-export interface Author {
+interface Author {
   caller: Caller;
   libraryId: string;
 }

@@ -12,7 +12,7 @@ export interface VersionRow extends Omit<HistoryEntry, 'provenance'> {
 export type FileRow = VersionRow;
 
 /** Paths from `from` on and before `before`, in the order of their bytes. */
-export interface Range {
+interface Range {
   from: string;
   before: string;
 }

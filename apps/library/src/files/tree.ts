@@ -5,7 +5,7 @@ import { type FileRow, findFiles, rangeOf } from './file.store.ts';
 const FILES_PER_BATCH = 200;
 const BYTES_PER_BATCH = 8 * 1024 * 1024;
 
-export interface Walk {
+interface Walk {
   libraryId: string;
   readable: string[];
   path: string;
@@ -16,7 +16,7 @@ export interface Walk {
 }
 
 /** A file, or a folder at the greatest depth. */
-export interface Step {
+interface Step {
   path: string;
   file?: FileRow;
 }

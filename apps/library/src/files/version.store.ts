@@ -7,7 +7,7 @@ import { applyUndo, type Undo } from './undo.ts';
 const BATCH = 1000;
 
 /** A file that was moved keeps its past from those who could not read it where it was. */
-export function isVisible({ path }: VersionRow, file: FileRow, readable: string[]): boolean {
+function isVisible({ path }: VersionRow, file: FileRow, readable: string[]): boolean {
   return path === file.path || readable.some((prefix) => isWithin(path, prefix));
 }
 

@@ -33,7 +33,7 @@ parser.block.State = class extends parser.block.State {
   }
 };
 
-export function unparsable(cause: string): SluiceError {
+function unparsable(cause: string): SluiceError {
   return new SluiceError('unreadable_file', `${cause}, so the file can be read and written only as a whole.`);
 }
 

@@ -14,7 +14,7 @@ const WORD = new RegExp(
 /** Accents, Hebrew points and Arabic vowel signs, which writers leave out as they please. */
 const OPTIONAL_MARKS = /[\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0670\p{Variation_Selector}]/gu;
 
-export interface Word {
+interface Word {
   term: string;
   start: number;
   /** With the character before it, in a script that puts no spaces between words. */

@@ -8,7 +8,7 @@ export interface AttachmentKinds {
   /** The last attempt to fetch the icon, and the version of the source that it was made for. */
   download: { url: string; version: number; fault: string | null };
 }
-export type AttachmentKind = keyof AttachmentKinds;
+type AttachmentKind = keyof AttachmentKinds;
 
 /** What a source has beside its settings. It is kept here so that every replica can serve it. */
 @Entity('registry_attachments')

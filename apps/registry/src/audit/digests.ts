@@ -19,7 +19,7 @@ interface Walk {
   until?: string;
 }
 
-export interface Stretch extends Extent {
+interface Stretch extends Extent {
   /** False for the ends of the log, or of the walk. Only a whole stretch has its digest kept. */
   isWhole: boolean;
   isLast: boolean;

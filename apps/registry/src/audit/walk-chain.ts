@@ -9,7 +9,7 @@ export interface Base extends Position {
   genuine: boolean;
 }
 
-export interface CheckedRecord extends Position {
+interface CheckedRecord extends Position {
   time: string;
   fault: string | undefined;
 }

@@ -9,7 +9,7 @@ export interface Place {
 }
 
 /** What each file held when it last agreed with the database. Whatever differs from this is a person's edit. */
-export interface Agreed {
+interface Agreed {
   /** Holds no secret. */
   settings?: SourceSettings;
   /** Of the `config.json` that was last taken in. */

@@ -9,7 +9,7 @@ import { FolderRow, type Place } from './folder.row.ts';
 import type { Folder } from './folder.ts';
 
 /** What the database holds for one folder. */
-export interface Holding {
+interface Holding {
   source?: SourceRow;
   /** Their digests. */
   attachments: string[];

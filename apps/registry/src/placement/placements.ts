@@ -9,7 +9,7 @@ import { PlacementRow } from './placement.row.ts';
 const ANSWER_TIMEOUT_MS = 4000;
 
 /** The address of a connectors replica, or the name of the runner of which none is running. */
-export type Placement = { host: string; absentRunner?: never } | { host?: never; absentRunner: string };
+type Placement = { host: string; absentRunner?: never } | { host?: never; absentRunner: string };
 
 /**
  * Gives each stateful connection to one connectors replica, for as long as that replica runs. The database decides,

@@ -22,7 +22,7 @@ import { SourceSecrets } from './secrets/source-secrets.ts';
 import { findSource, handleOf, SourceRow } from './source.row.ts';
 import { isTrusted, trustDigestOf } from './trust.ts';
 
-export interface NewSourceRow extends Pick<
+interface NewSourceRow extends Pick<
   SourceRow,
   'workspace' | 'slug' | 'config' | 'addedBy' | 'proposer'
 > {
@@ -34,7 +34,7 @@ export interface NewSourceRow extends Pick<
 }
 
 /** What is left out stays. A config holds only references to secrets: see `extractSecrets`. */
-export interface Edit {
+interface Edit {
   config?: SourceConfig;
   secrets?: Secrets;
   enabled?: boolean;

@@ -2,13 +2,13 @@ import * as contracts from '@sluice/contracts';
 import { type AnyMessage, type BusEvent, SERVICES, type ServiceName } from '@sluice/contracts';
 import { cancelSubjectOf, eventPatternOf, inboxOf, parcelSubjectOf, patternOf } from '../subjects.ts';
 
-export interface Declarations {
+interface Declarations {
   messages: AnyMessage[];
   events: BusEvent[];
 }
 
 /** An entry of `users` in nats-server's configuration. Whatever is not allowed is denied. */
-export interface NatsUser {
+interface NatsUser {
   user: ServiceName;
   password: string;
   permissions: { publish: { allow: string[] }; subscribe: { allow: string[] } };

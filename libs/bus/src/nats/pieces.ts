@@ -4,7 +4,7 @@ import { mapJsonStrings, parseJson, stringifyJson } from '@sluice/contracts';
 const LONG_CHARS = 256 * 1024;
 
 /** A value as its JSON, then its long texts. Those stay as they are: escaping and parsing would copy each twice. */
-export interface Parts {
+interface Parts {
   texts: string[];
   /** In the JSON, a long text's place holds this and its index. */
   gap?: string;

@@ -26,7 +26,6 @@ export interface BusEvent<Payload = unknown> {
 export type AnyMessage = Message<unknown, unknown, unknown>;
 export type InputOf<M extends AnyMessage> = NonNullable<M['types']>['input'];
 export type OutputOf<M extends AnyMessage> = NonNullable<M['types']>['output'];
-export type UpdateOf<M extends AnyMessage> = NonNullable<M['types']>['update'];
 export type PayloadOf<E extends BusEvent> = NonNullable<E['types']>['payload'];
 
 export function defineMessage<Input, Output = null, Update = never>(

@@ -7,7 +7,7 @@ export const FORM_TYPE = 'application/x-www-form-urlencoded';
 const FORM_FIELD: Serialization = { style: 'form', explode: true };
 
 /** The arguments of `request` that a typed call stands for. The path is encoded and holds the query. */
-export interface RoutedRequest extends JsonObject {
+interface RoutedRequest extends JsonObject {
   method: string;
   path: string;
   /** With a body, they include `content-type`. */

@@ -14,7 +14,7 @@ const ClientFile = z.object({
   type: z.string().optional(),
 });
 
-export interface GoogleClient {
+interface GoogleClient {
   app: z.input<typeof setSignInApp.input>;
   redirectUris: string[];
 }

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { JsonObject } from '../json/exact-json.ts';
 
-export interface ObjectSchema extends JsonObject {
+interface ObjectSchema extends JsonObject {
   properties?: Record<string, JsonObject>;
   required?: string[];
 }

@@ -17,7 +17,7 @@ export interface Planned extends Reading {
   missingSecrets: string[];
 }
 
-export interface Plan {
+interface Plan {
   sources: Planned[];
   skipped: Skipped[];
   /** About the file or tree as a whole. */

@@ -17,7 +17,7 @@ const HINTS: Record<string, string> = {
   InvalidSymbol: ' Put keys and text in straight double quotes, with plain spaces between.',
 };
 
-export type Path = (string | number)[];
+type Path = (string | number)[];
 
 /** A JSON object as people save it: with a byte order mark, comments or trailing commas. Throws `FileError`. */
 export class JsonFile {

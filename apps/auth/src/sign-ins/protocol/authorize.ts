@@ -6,7 +6,7 @@ import type { Client, Reach, SignInService, Tokens } from './service.ts';
 import { quote } from './service-errors.ts';
 import { requestTokens } from './token-requests.ts';
 
-export interface Authorization {
+interface Authorization {
   service: SignInService;
   redirectUri: string;
   state: string;

@@ -6,7 +6,7 @@ import { quote, serviceFailed } from './service-errors.ts';
 
 const AUTH_METHODS = ['none', 'client_secret_basic', 'client_secret_post'];
 
-export interface ClientChoices<Known> {
+interface ClientChoices<Known> {
   /** A client that the source's config, a sign-in app or an earlier registration gives for this issuer. */
   known: Known | undefined;
   /** Of Sluice's client ID metadata document, if a service could fetch it. */

@@ -1,7 +1,7 @@
 import { type ApiBlock, SluiceError } from '@sluice/contracts';
 import { issuerKeyOf, type SignInService } from './service.ts';
 
-export interface Preset {
+interface Preset {
   service: SignInService;
   /** Where its tokens are meant to go. These providers do not tie a token to one `resource`. */
   domains: string[];

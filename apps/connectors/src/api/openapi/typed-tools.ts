@@ -16,7 +16,7 @@ import type { TypedTools } from './convert.ts';
 import { DocumentReader, isWebAddress, type ReadDocument } from './document/document-reader.ts';
 import { Flaw } from './flaw.ts';
 
-export interface DocumentedApi {
+interface DocumentedApi {
   api: ApiBlock;
   /** The document's URL or file, with its secrets as references. */
   location: string;

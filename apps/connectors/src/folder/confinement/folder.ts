@@ -11,7 +11,7 @@ const O_NOFOLLOW_ANY = 0x20_00_00_00;
 const FLAGS = constants.O_RDONLY | constants.O_NONBLOCK | (IS_MACOS ? O_NOFOLLOW_ANY : constants.O_NOFOLLOW);
 
 /** A file or folder under its real path, which holds no link. */
-export interface Located {
+interface Located {
   path: string;
   stats: Stats;
 }

@@ -16,7 +16,7 @@ const CAUSES: Record<string, string> = {
   EPERM: "may not be read by Sluice's user",
 };
 
-export interface Root {
+interface Root {
   /** Where it really is on the host. No agent may see this. */
   hostPath: string;
   /** The paths in it that are never served. */

@@ -1,4 +1,4 @@
-export type Format =
+type Format =
   | { kind: 'text'; encoding: string }
   | { kind: 'image'; mimeType: string }
   | { kind: 'binary' };

@@ -14,7 +14,7 @@ const GITIGNORE_ALONE = [
   '--no-ignore-exclude',
 ];
 
-export interface Query {
+interface Query {
   path: string;
   glob: string | undefined;
   /** What makes ripgrep print a file's name. */

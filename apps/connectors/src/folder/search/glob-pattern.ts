@@ -3,7 +3,7 @@ import { RE2JS } from 're2js';
 
 const TOKEN = /\\.|\[[!^]?\]?[^\]]*\]|(?<=^|[/{,])\*\*(?:\/|(?=$|[,}]))|\*+|./gsu;
 
-export interface GlobPattern {
+interface GlobPattern {
   matches(path: string): boolean;
   /** Set if every match has this extension, so that ripgrep need not open other files. */
   extension?: string;

@@ -10,7 +10,7 @@ const FIRST_FREE_DESCRIPTOR = 3;
 /** An intricate glob can take milliseconds for each path, and other calls must not wait on that. */
 const LONGEST_TURN_MS = 5;
 
-export interface Run {
+interface Run {
   options: string[];
   paths: string[];
   cwd: string;

@@ -3,7 +3,7 @@ import type { OsUser } from '@sluice/runtime';
 const SETPRIV = '/usr/bin/setpriv';
 const ENV = '/usr/bin/env';
 
-export interface Launch {
+interface Launch {
   command: string;
   args: string[];
   env: NodeJS.ProcessEnv;

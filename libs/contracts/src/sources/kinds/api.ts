@@ -75,7 +75,7 @@ export function apiAuthTypeOf(api: ApiBlock, provider: string | undefined): ApiB
 }
 
 /** What each request carries, with its secrets as references. */
-export interface ApiCredential {
+interface ApiCredential {
   headers: Record<string, ConfigValue>;
   query: Record<string, string>;
   /** `USER:PASSWORD` */

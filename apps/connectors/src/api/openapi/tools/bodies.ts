@@ -33,7 +33,7 @@ const FILE = {
   required: ['filename'],
 };
 
-export interface Body {
+interface Body {
   route: RouteBody;
   schema: JsonObject;
 }

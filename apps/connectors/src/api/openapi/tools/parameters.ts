@@ -28,7 +28,7 @@ const MAX_ARGUMENT_LENGTH = 56;
 /** A parameter as the document declares it. */
 export type Declared = JsonObject & { name: string; in: string };
 
-export interface Parameter {
+interface Parameter {
   route: RouteParameter;
   schema: unknown;
 }

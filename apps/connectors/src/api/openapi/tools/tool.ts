@@ -17,7 +17,7 @@ import { type Declared, declaredParameters, nameArguments, parameterOf } from '.
 const MAX_SUMMARY_LENGTH = 300;
 const MAX_DESCRIPTION_LENGTH = 1500;
 
-export interface ToolContext {
+interface ToolContext {
   document: JsonObject;
   shapes: Shapes;
   schemaBytes: number;
