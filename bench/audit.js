@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { legacyClient, withConnection } from './clients.js';
-import { median, onNewInstalls, runLoad, sum, timed } from './measure.js';
-import { cpuMicroseconds } from './processes.js';
+import { median, onNewInstalls, runLoad, timed } from './measure.js';
+import { cpuOf } from './processes.js';
 import { SCENARIOS } from './scenarios.js';
 import { SOURCES, TARGETS } from './targets.js';
 
@@ -65,11 +65,10 @@ async function timeQueries(server) {
     if (items.length < 50 && nextCursor) throw new Error(`the search for ${filter} did not end`);
   };
 
-  const cpuSoFar = () => sum(Object.values(server.pids).map(cpuMicroseconds));
-  const cpuBefore = cpuSoFar();
+  const cpuBefore = cpuOf(server);
   let [chartsMs, filterMs, worstMs] = [0, 0, 0];
   for (const filter of FILTERS) chartsMs = Math.max(chartsMs, await timed(() => charts(filter)));
-  const cpuUs = (cpuSoFar() - cpuBefore) / FILTERS.length;
+  const cpuUs = (cpuOf(server) - cpuBefore) / FILTERS.length;
   for (const filter of [...FILTERS, `until=${daysAgo(DAYS - 1)}`])
     filterMs = Math.max(filterMs, await timed(() => firstPage(filter)));
 

@@ -33,6 +33,10 @@ async function request(connection, head, method, params) {
   throw new Error(`request ${id} got ${JSON.stringify(reply).slice(0, 200)}`);
 }
 
+export function wrongReply(result) {
+  return new Error(`wrong reply: ${JSON.stringify(result).slice(0, 200)}`);
+}
+
 export async function withConnection({ port }, use) {
   const connection = new Connection(port);
   try {

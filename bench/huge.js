@@ -1,4 +1,4 @@
-import { legacyClient, withConnection } from './clients.js';
+import { legacyClient, withConnection, wrongReply } from './clients.js';
 import { median, onNewInstalls } from './measure.js';
 import { megabytesOf } from './processes.js';
 import { SOURCES, TARGETS } from './targets.js';
@@ -19,7 +19,7 @@ async function timerFor(server, digits) {
         result.content[0].text !== TEXT.repeat(times) ||
         (digits && result.structuredContent.id !== Number(digits))
       )
-        throw new Error(`wrong reply: ${JSON.stringify(result).slice(0, 200)}`);
+        throw wrongReply(result);
       return elapsed;
     });
 }

@@ -1,6 +1,6 @@
 import { legacyClient, withConnection } from './clients.js';
-import { inCases, median, onNewInstalls, sum, timed } from './measure.js';
-import { cpuMicroseconds } from './processes.js';
+import { inCases, median, onNewInstalls, timed } from './measure.js';
+import { cpuOf } from './processes.js';
 import { printScenario } from './report.js';
 import { phrasemaker } from './search.js';
 import { SOURCES } from './targets.js';
@@ -71,7 +71,6 @@ async function asEditor(server, use) {
 
 async function timeCalls(server, size, rows) {
   const phrase = phrasemaker();
-  const cpuSoFar = () => sum(Object.values(server.pids).map(cpuMicroseconds));
   const readyMs = await timed(async () => {
     for (let first = 0; first < size; first += FILES_PER_IMPORT) {
       const numbers = Array.from({ length: FILES_PER_IMPORT }, (_, at) => first + at);
@@ -81,7 +80,7 @@ async function timeCalls(server, size, rows) {
   });
   await asEditor(server, async (call) => {
     for (const [label, [tool, inputFor, isRight]] of Object.entries(kindsOfCall(phrase))) {
-      const cpuBefore = cpuSoFar();
+      const cpuBefore = cpuOf(server);
       const times = [];
       while (times.length < CALLS) {
         const at = (times.length * 7919) % size;
@@ -90,7 +89,7 @@ async function timeCalls(server, size, rows) {
         times.push(performance.now() - started);
         if (!isRight(reply, at)) throw new Error(`wrong reply to ${label}`);
       }
-      const cpuUs = (cpuSoFar() - cpuBefore) / CALLS;
+      const cpuUs = (cpuOf(server) - cpuBefore) / CALLS;
       rows.push({ label, tool, medianMs: median(times), worstMs: Math.max(...times), cpuUs });
     }
   });

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Connection } from './connection.js';
+import { withConnection } from './clients.js';
 import { cpuMicroseconds, megabytesOf } from './processes.js';
 import { SOURCES, TARGETS } from './targets.js';
 
@@ -73,19 +73,14 @@ export async function runLoad(server, clients, step, seconds) {
   const latencies = [];
   const started = performance.now();
   const outcomes = await Promise.allSettled(
-    clients.map(async (client) => {
-      const connection = new Connection(server.port);
-      try {
+    clients.map((client) => withConnection(server, async (connection) => {
         for (let sent = performance.now(); sent - started < seconds * 1000;) {
           await step(client, connection, server);
           const answered = performance.now();
           latencies.push(answered - sent);
           sent = answered;
         }
-      } finally {
-        connection.close();
-      }
-    }),
+      })),
   );
   const perSecond = latencies.length / ((performance.now() - started) / 1000);
   const failed = outcomes.find(({ status }) => status === 'rejected');

@@ -59,6 +59,11 @@ export function cpuMicroseconds(pid) {
 }
 
 /** The same for all of a server's processes together. */
+export function cpuOf({ pids }) {
+  return Object.values(pids).reduce((total, pid) => total + cpuMicroseconds(pid), 0);
+}
+
+/** The resident memory of all of a server's processes together. */
 export function megabytesOf({ pids }, field) {
   return Object.values(pids).reduce((total, pid) => total + residentMegabytes(pid, field), 0);
 }

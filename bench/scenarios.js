@@ -1,4 +1,4 @@
-import { asEveryAgent, legacyClient, modernClient, restClient } from './clients.js';
+import { asEveryAgent, legacyClient, modernClient, restClient, wrongReply } from './clients.js';
 import { MANY_TOOLS } from './targets.js';
 
 let calls = 0;
@@ -9,7 +9,7 @@ function echo(times) {
     const text = String(++calls).padStart(20, '-');
     const result = await client.call(connection, `{"text":"${text}","times":${times}}`);
     if (result.isError || result.content[0].text !== text.repeat(times)) {
-      throw new Error(`wrong reply: ${JSON.stringify(result).slice(0, 200)}`);
+      throw wrongReply(result);
     }
     server.answered++;
   };
@@ -19,7 +19,7 @@ async function apiEcho(client, connection, server) {
   const text = String(++calls).padStart(20, '-');
   const result = await client.call(connection, `{"path":"/${text}"}`, 'request');
   if (result.content[0].text !== text)
-    throw new Error(`wrong reply: ${JSON.stringify(result).slice(0, 200)}`);
+    throw wrongReply(result);
   server.answered++;
 }
 

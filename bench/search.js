@@ -1,9 +1,9 @@
 import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { legacyClient, withConnection } from './clients.js';
-import { median, onNewInstalls, sum } from './measure.js';
-import { cpuMicroseconds } from './processes.js';
+import { legacyClient, withConnection, wrongReply } from './clients.js';
+import { median, onNewInstalls } from './measure.js';
+import { cpuOf } from './processes.js';
 import { SOURCES } from './targets.js';
 
 const TOOLS = 10_000;
@@ -40,19 +40,18 @@ function toolOf(index, phrase) {
 async function timeSearches(server, queries) {
   const client = await legacyClient({ ...server, prefix: '' });
   return withConnection(server, async (connection) => {
-    const cpuSoFar = () => sum(Object.values(server.pids).map(cpuMicroseconds));
     const times = [];
     let cpuWhenReady;
     for (const query of queries) {
       const started = performance.now();
       const result = await client.call(connection, JSON.stringify({ query }), 'search_tools');
       times.push(performance.now() - started);
-      cpuWhenReady ??= cpuSoFar();
+      cpuWhenReady ??= cpuOf(server);
       if (!result.structuredContent?.tools.some(({ name }) => name.startsWith('echo__')))
-        throw new Error(`wrong reply: ${JSON.stringify(result).slice(0, 200)}`);
+        throw wrongReply(result);
     }
     const [readyMs, ...rest] = times;
-    const cpuUs = (cpuSoFar() - cpuWhenReady) / rest.length;
+    const cpuUs = (cpuOf(server) - cpuWhenReady) / rest.length;
     return { readyMs, cpuUs, medianMs: median(rest), worstMs: Math.max(...rest) };
   });
 }

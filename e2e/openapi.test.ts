@@ -1,4 +1,3 @@
-import { once } from 'node:events';
 import { truncateSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:https';
 import { join } from 'node:path';
@@ -6,6 +5,7 @@ import { text } from 'node:stream/consumers';
 import { pathToFileURL } from 'node:url';
 import { afterAll, beforeAll, beforeEach, expect, test } from '@jest/globals';
 import { addSource, listTools, setPermissions, showSource, testSource } from '@sluice/contracts';
+import { listenOnLoopback } from '@sluice/testing';
 import { CLIENTS, connect, inBothModes, temporaryFolder, trustedCertificate } from './harness/index.ts';
 
 const PETS = `
@@ -51,8 +51,7 @@ inBothModes((sluice) => {
       reply.writeHead(url.startsWith('/docs') && !documents[url] ? 404 : 200).end(documents[url]);
     };
     server = createServer(await trustedCertificate(), (request, reply) => void answer(request, reply));
-    await once(server.listen(0, '127.0.0.1'), 'listening');
-    origin = `https://127.0.0.1:${server.address().port}`;
+    origin = `https://127.0.0.1:${await listenOnLoopback(server)}`;
     const api = { baseUrl: `${origin}/v1`, authType: 'header', openapi: `${origin}/docs/pets.yaml` };
     await sluice.owner.run(addSource, {
       slug: 'pets',

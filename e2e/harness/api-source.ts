@@ -1,8 +1,7 @@
-import { once } from 'node:events';
 import type { IncomingHttpHeaders, ServerResponse } from 'node:http';
 import { createServer } from 'node:https';
-import type { AddressInfo } from 'node:net';
 import { text } from 'node:stream/consumers';
+import { listenOnLoopback } from '@sluice/testing';
 import { trustedCertificate } from './certificates.ts';
 
 interface ApiCall {
@@ -28,7 +27,6 @@ export async function apiSource(
           response.writeHead(200, { 'content-type': 'application/json' }).end(JSON.stringify(json));
       }),
   );
-  await once(server.listen(0, '127.0.0.1').unref(), 'listening');
-  const origin = `https://127.0.0.1:${(server.address() as AddressInfo).port}`;
+  const origin = `https://127.0.0.1:${await listenOnLoopback(server.unref())}`;
   return { origin, seen, close: () => server.close().closeAllConnections() };
 }

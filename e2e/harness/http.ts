@@ -1,4 +1,4 @@
-import { type IncomingHttpHeaders, type IncomingMessage, request } from 'node:http';
+import { type IncomingHttpHeaders, type IncomingMessage, request, type RequestOptions } from 'node:http';
 import { text } from 'node:stream/consumers';
 
 export interface HttpOptions {
@@ -17,7 +17,14 @@ export interface HttpReply {
   readonly json: unknown;
 }
 
-/** One request on a connection of its own. Unlike `fetch`, it sends any Host and Origin. */
+/** One request on a connection of its own. Resolves once the reply has begun. */
+export function beginRequest(url: string | URL, options: RequestOptions, body?: string): Promise<IncomingMessage> {
+  return new Promise((resolve, reject) => {
+    request(url, { ...options, agent: false }, resolve).on('error', reject).end(body);
+  });
+}
+
+/** A request and its whole reply. Unlike `fetch`, it sends any Host and Origin. */
 export async function http(url: string | URL, options: HttpOptions = {}): Promise<HttpReply> {
   const { token, body, method = body === undefined ? 'GET' : 'POST' } = options;
   const headers = {
@@ -25,11 +32,7 @@ export async function http(url: string | URL, options: HttpOptions = {}): Promis
     ...(body !== undefined && { 'content-type': 'application/json' }),
     ...options.headers,
   };
-  const response = await new Promise<IncomingMessage>((resolve, reject) => {
-    request(url, { method, headers, agent: false }, resolve)
-      .on('error', reject)
-      .end(typeof body === 'object' ? JSON.stringify(body) : body);
-  });
+  const response = await beginRequest(url, { method, headers }, typeof body === 'object' ? JSON.stringify(body) : body);
   const received = await text(response);
   return {
     status: response.statusCode!,

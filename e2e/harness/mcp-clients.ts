@@ -1,4 +1,3 @@
-import { type IncomingMessage, request } from 'node:http';
 import {
   Client,
   CLIENT_CAPABILITIES_META_KEY,
@@ -10,7 +9,7 @@ import { StreamableHTTPClientTransport as OlderTransport } from '@modelcontextpr
 import type { JsonObject } from '@sluice/contracts';
 import { onCleanUp } from '@sluice/testing';
 import type { Actor } from './actor.ts';
-import { http, type HttpReply } from './http.ts';
+import { beginRequest, http, type HttpReply } from './http.ts';
 
 const CLIENT_INFO = { name: 'e2e', version: '1.0.0' };
 const INITIALIZE = {
@@ -115,11 +114,7 @@ export async function openStream(
       params: { _meta, notifications: { toolsListChanged: true } },
     });
   }
-  const response = await new Promise<IncomingMessage>((resolve, reject) => {
-    request(url, { method: body ? 'POST' : 'GET', headers, agent: false }, resolve)
-      .on('error', reject)
-      .end(body);
-  });
+  const response = await beginRequest(url, { method: body ? 'POST' : 'GET', headers }, body);
   let text = '';
   response.setEncoding('utf8').on('data', (more: string) => (text += more));
   const close = (): void => void response.destroy();

@@ -1,7 +1,6 @@
-import { type IncomingMessage, request } from 'node:http';
 import type { JsonObject } from '@sluice/contracts';
 import { eventually, onCleanUp } from '@sluice/testing';
-import { http } from '../http.ts';
+import { beginRequest, http } from '../http.ts';
 
 const VERSION = '2025-11-25';
 
@@ -52,9 +51,7 @@ export class WanderingSession {
   /** Resolves once the reply has begun. */
   async send(gateway: string, method: string, body?: string): Promise<Reply> {
     const headers = { ...this.headers, ...(body && { 'content-type': 'application/json' }) };
-    const response = await new Promise<IncomingMessage>((resolve, reject) => {
-      request(`${gateway}/mcp`, { method, headers, agent: false }, resolve).on('error', reject).end(body);
-    });
+    const response = await beginRequest(`${gateway}/mcp`, { method, headers }, body);
     onCleanUp(() => void response.destroy());
     let text = '';
     response.setEncoding('utf8').on('data', (more: string) => (text += more));

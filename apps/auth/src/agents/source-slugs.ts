@@ -1,5 +1,5 @@
 import type { Bus } from '@sluice/bus';
-import { getSourceSlugs, type Grant, type GrantView, SluiceError, type SourceName } from '@sluice/contracts';
+import { getSourceSlugs, type Grant, type GrantView, noSuchSource, SluiceError, type SourceName } from '@sluice/contracts';
 
 /** People name sources by slug. Grants hold ids, so that a recreated slug inherits nothing. */
 export class SourceSlugs {
@@ -18,9 +18,7 @@ export class SourceSlugs {
   toGrants(views: GrantView[]): Grant[] {
     return views.map(({ source: slug, role, path, tools }) => {
       const source = slug === null ? null : this.sources.get(slug);
-      if (source === undefined) {
-        throw new SluiceError('source_not_found', `There is no source "${slug}". See: sluice source list`);
-      }
+      if (source === undefined) throw noSuchSource(slug!);
       if (path !== undefined && source?.type === 'mcp') {
         throw new SluiceError(
           'invalid_input',

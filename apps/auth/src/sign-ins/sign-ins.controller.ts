@@ -1,24 +1,6 @@
 import { Controller } from '@nestjs/common';
 import { Bus, Handles, Hears } from '@sluice/bus';
-import {
-  type AccessToken,
-  type AccountRef,
-  type Caller,
-  getAccessToken,
-  getSignIns,
-  getSourceSlugs,
-  type InputOf,
-  listSignIns,
-  type OutputOf,
-  type Page,
-  pageOf,
-  showSignIn,
-  type SignInView,
-  signOutOfSource,
-  SluiceError,
-  type SourceHandle,
-  sourceRetired,
-} from '@sluice/contracts';
+import { type AccessToken, type AccountRef, type Caller, getAccessToken, getSignIns, getSourceSlugs, type InputOf, listSignIns, noSuchSource, type OutputOf, type Page, pageOf, showSignIn, type SignInView, signOutOfSource, SluiceError, type SourceHandle, sourceRetired } from '@sluice/contracts';
 import { Database } from '@sluice/database';
 import { In, MoreThan } from 'typeorm';
 import { AccessTokens } from './access-tokens.ts';
@@ -124,6 +106,6 @@ export class SignInsController {
       ({ slug }) => slug === ref.slug,
     );
     if (source) return { ...accountOf(workspace, person.id, profileOf(caller, ref)), sourceId: source.id };
-    throw new SluiceError('source_not_found', `There is no source "${ref.slug}". See: sluice source list`);
+    throw noSuchSource(ref.slug);
   }
 }

@@ -19,17 +19,20 @@ const LIVE = {
 };
 const PAGE_SIZE = 50;
 
+function useReading<Input extends z.ZodObject, Output extends z.ZodType>(
+  operation: Operation<Input, Output, unknown>,
+  input: z.input<Input>,
+): { queryKey: unknown[]; queryFn: () => Promise<z.output<Output>> } {
+  const { slug } = useWorkspace();
+  return { queryKey: [slug, operation.name, input], queryFn: () => clientFor(slug).call(operation, input) };
+}
+
 /** Keeps an operation's answer up to date while the page is visible. */
 export function useLive<Input extends z.ZodObject, Output extends z.ZodType>(
   operation: Operation<Input, Output, unknown>,
   input: z.input<Input>,
 ): UseQueryResult<z.output<Output>> {
-  const { slug } = useWorkspace();
-  return useQuery({
-    queryKey: [slug, operation.name, input],
-    queryFn: () => clientFor(slug).call(operation, input),
-    ...LIVE,
-  });
+  return useQuery({ ...useReading(operation, input), ...LIVE });
 }
 
 /** Reads once for each visit, for what must not change between a person's reading and their click. */
@@ -37,13 +40,8 @@ export function useSnapshot<Input extends z.ZodObject, Output extends z.ZodType>
   operation: Operation<Input, Output, unknown>,
   input: z.input<Input>,
 ): UseQueryResult<z.output<Output>> {
-  const { slug } = useWorkspace();
-  return useQuery({
-    queryKey: ['snapshot', slug, operation.name, input],
-    queryFn: () => clientFor(slug).call(operation, input),
-    staleTime: 'static',
-    gcTime: 0,
-  });
+  const { queryKey, queryFn } = useReading(operation, input);
+  return useQuery({ queryKey: ['snapshot', ...queryKey], queryFn, staleTime: 'static', gcTime: 0 });
 }
 
 /** Reads again after each action and when the tab comes back, for what costs too much to keep live. */
@@ -51,12 +49,7 @@ export function useCurrent<Input extends z.ZodObject, Output extends z.ZodType>(
   operation: Operation<Input, Output, unknown>,
   input: z.input<Input>,
 ): UseQueryResult<z.output<Output>> {
-  const { slug } = useWorkspace();
-  return useQuery({
-    queryKey: [slug, operation.name, input],
-    queryFn: () => clientFor(slug).call(operation, input),
-    gcTime: 0,
-  });
+  return useQuery({ ...useReading(operation, input), gcTime: 0 });
 }
 
 /** A live list, whole. */

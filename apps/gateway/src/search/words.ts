@@ -1,4 +1,5 @@
-const UNSPACED = String.raw`\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{scx=Hangul}\p{scx=Thai}\p{scx=Lao}\p{scx=Khmer}\p{scx=Myanmar}`;
+import { UNSPACED } from '@sluice/contracts';
+
 const UNSPACED_RUN = new RegExp(String.raw`(?:(?=[\p{L}\p{M}])[${UNSPACED}])+`, 'gu');
 const WORD = /[\p{L}\p{M}\p{N}]+/gu;
 const CAMEL_PART = /\p{Lu}+s?(?!\p{Ll})|\p{Lu}?[^\p{Lu}\p{N}]+|\p{N}+/gu;

@@ -1,12 +1,5 @@
 import type { Bus } from '@sluice/bus';
-import {
-  beginSignIn,
-  type InputOf,
-  type OutputOf,
-  SIGN_IN_TIMEOUT_MS,
-  type signInToSource,
-  SluiceError,
-} from '@sluice/contracts';
+import { beginSignIn, type InputOf, type OutputOf, SIGN_IN_TIMEOUT_MS, type signInToSource, SluiceError, sourceNotAvailable } from '@sluice/contracts';
 import type { Catalog } from '../catalog/catalog.ts';
 import { signInLink } from './needs-sign-in.ts';
 import { underProfile } from './profiles.ts';
@@ -27,12 +20,7 @@ export async function signIn(
     );
   }
   const entry = catalog.grantedTo(caller, slug)[0]?.entry;
-  if (!entry && (agent ?? person.role !== 'admin')) {
-    throw new SluiceError(
-      'source_not_found',
-      `No source "${slug}" is available to you. list_sources shows what is.`,
-    );
-  }
+  if (!entry && (agent ?? person.role !== 'admin')) throw sourceNotAvailable(slug);
   if (!agent) return bus.request(beginSignIn, invocation, { timeoutMs: SIGN_IN_TIMEOUT_MS });
 
   if (input.account === 'workspace')

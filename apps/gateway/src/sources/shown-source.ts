@@ -1,4 +1,4 @@
-import { type Caller, SluiceError } from '@sluice/contracts';
+import { type Caller, sourceNotAvailable } from '@sluice/contracts';
 import { type Catalog, seenBy, type Source } from '../catalog/catalog.ts';
 
 export function isAdmin({ agent, person }: Caller): boolean {
@@ -11,8 +11,5 @@ export function shownSource(caller: Caller, catalog: Catalog, slug: string): Sou
     ? catalog.sources.find(({ entry }) => entry.slug === slug)
     : catalog.grantedTo(caller, slug).find(({ entry }) => entry.review !== 'trust');
   if (source) return seenBy(caller, source);
-  throw new SluiceError(
-    'source_not_found',
-    `No source "${slug}" is available to you. list_sources shows what is.`,
-  );
+  throw sourceNotAvailable(slug);
 }

@@ -1,9 +1,7 @@
+import { UNSPACED } from '@sluice/contracts';
 import { stemmer } from 'stemmer';
 
 const MAX_WORD_LENGTH = 60;
-const UNSPACED = ['Han', 'Hiragana', 'Katakana', 'Hangul', 'Thai', 'Lao', 'Khmer', 'Myanmar']
-  .map((script) => `\\p{scx=${script}}`)
-  .join('');
 /** What belongs to the character before it: also half-width voicing signs, and the parts of a Hangul syllable. */
 const MARKS = '[\\p{M}\\uff9e\\uff9f\\u1160-\\u11ff]{0,8}';
 // Bounded, since V8 keeps a place to go back to for each repeat.

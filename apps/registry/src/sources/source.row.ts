@@ -1,11 +1,4 @@
-import {
-  type ConnectionStatus,
-  type Diagnosis,
-  type ProposerView,
-  SluiceError,
-  type SourceConfig,
-  type SourceHandle,
-} from '@sluice/contracts';
+import { type ConnectionStatus, type Diagnosis, noSuchSource, type ProposerView, SluiceError, type SourceConfig, type SourceHandle } from '@sluice/contracts';
 import { Column, Entity, type EntityManager, Index, PrimaryColumn } from 'typeorm';
 
 /** The agent or member who proposed a source, under the names they had then. */
@@ -50,7 +43,7 @@ export async function findSource(
 ): Promise<SourceRow> {
   const source = await manager.findOneBy(SourceRow, { workspace, slug });
   if (source) return source;
-  throw new SluiceError('source_not_found', `There is no source "${slug}". See: sluice source list`);
+  throw noSuchSource(slug);
 }
 
 export async function findSourceById(
