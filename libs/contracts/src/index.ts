@@ -1,3 +1,4 @@
+export * from './access/access-views.ts';
 export * from './access/access.messages.ts';
 export * from './access/access.operations.ts';
 export * from './access/caller.ts';

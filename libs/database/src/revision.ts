@@ -2,7 +2,7 @@ import { EntitySchema } from 'typeorm';
 import type { Database } from './database.ts';
 import type { Work } from './engine.ts';
 
-interface RevisionRow {
+export interface RevisionRow {
   id: number;
   value: number;
 }

@@ -4,6 +4,7 @@ import { defineOperation } from '../core/operation.ts';
 import { PageRequest, pageSchema } from '../core/paging.ts';
 import { checkTogether } from './check-together.ts';
 import { defineLibraryOperation, InLibrary } from './define-library-operation.ts';
+import { Content, Cursor, Flag, IfVersion, Section, Version, wholeFrom } from './library-inputs.ts';
 import { FilePath, FolderPath, isMarkdownName, LibraryPath } from './library-path.ts';
 import {
   Changed,
@@ -15,38 +16,7 @@ import {
   TreeEntry,
 } from './library-views.ts';
 
-const MAX_INTEGER = 2 ** 31 - 1;
 export const MAX_FILES_PER_IMPORT = 200;
-
-// A query string and a model both send numbers and flags as text, and a model may send an ordinal as a number.
-const wholeFrom = (min: number, max: number): z.ZodType<number, number> =>
-  z.preprocess(
-    (value: number | string) => (typeof value === 'string' && /^\d+$/.test(value) ? Number(value) : value),
-    z.int().min(min).max(max),
-  ) as z.ZodType<number, number>;
-const Flag = z.preprocess(
-  (value: boolean | string) => (value === 'true' || value === 'false' ? value === 'true' : value),
-  z.boolean(),
-) as z.ZodType<boolean, boolean>;
-const Section = z
-  .preprocess(
-    (value: string | number) => (Number.isInteger(value) ? String(value) : value),
-    z.string().min(1).max(2000),
-  )
-  .describe('A slug path such as "decisions/database", or an ordinal such as "2.1".') as z.ZodType<
-  string,
-  string
->;
-
-const Version = wholeFrom(1, MAX_INTEGER);
-const IfVersion = wholeFrom(0, MAX_INTEGER);
-const Cursor = z.string().max(2000);
-const Content = z
-  .string()
-  .refine(
-    (text) => !/[\0\p{Cs}]/u.test(text),
-    'Markdown is text: it cannot hold NUL or half of a surrogate pair',
-  );
 
 const WRITE_ERRORS: ErrorCode[] = [
   'approval_required',

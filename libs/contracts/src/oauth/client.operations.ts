@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { createKey, CredentialPage, GrantView, LastUse } from '../access/access.operations.ts';
+import { GrantView, LastUse } from '../access/access-views.ts';
+import { createKey, CredentialPage } from '../access/access.operations.ts';
 import { Role } from '../access/caller.ts';
 import { Time } from '../core/names.ts';
 import { defineOperation } from '../core/operation.ts';

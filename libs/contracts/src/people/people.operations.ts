@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { GrantView } from '../access/access.operations.ts';
+import { GrantView } from '../access/access-views.ts';
 import { MemberRole } from '../access/caller.ts';
 import { PersonName, Time } from '../core/names.ts';
 import { defineOperation } from '../core/operation.ts';
