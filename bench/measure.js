@@ -73,14 +73,16 @@ export async function runLoad(server, clients, step, seconds) {
   const latencies = [];
   const started = performance.now();
   const outcomes = await Promise.allSettled(
-    clients.map((client) => withConnection(server, async (connection) => {
+    clients.map((client) =>
+      withConnection(server, async (connection) => {
         for (let sent = performance.now(); sent - started < seconds * 1000;) {
           await step(client, connection, server);
           const answered = performance.now();
           latencies.push(answered - sent);
           sent = answered;
         }
-      })),
+      }),
+    ),
   );
   const perSecond = latencies.length / ((performance.now() - started) / 1000);
   const failed = outcomes.find(({ status }) => status === 'rejected');

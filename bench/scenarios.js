@@ -18,8 +18,7 @@ function echo(times) {
 async function apiEcho(client, connection, server) {
   const text = String(++calls).padStart(20, '-');
   const result = await client.call(connection, `{"path":"/${text}"}`, 'request');
-  if (result.content[0].text !== text)
-    throw wrongReply(result);
+  if (result.content[0].text !== text) throw wrongReply(result);
   server.answered++;
 }
 

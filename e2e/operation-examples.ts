@@ -148,4 +148,3 @@ export const SIGN_IN_EXAMPLES = {
   list_sign_in_apps: () => ({}),
   remove_sign_in_app: ({ provider }) => ({ service: provider.origin }),
 };
-

@@ -13,10 +13,30 @@ import {
   showSource,
 } from '@sluice/contracts';
 import { cleanUp, temporaryFolder } from '@sluice/testing';
-import { Actor, askingTools, connect, hold, inBothModes, localSource, openSession, printedSetupLink, projectFile, SignInProvider, Sluice, toolCall, webhookReceiver } from './harness/index.ts';
+import {
+  Actor,
+  askingTools,
+  connect,
+  hold,
+  inBothModes,
+  localSource,
+  openSession,
+  printedSetupLink,
+  projectFile,
+  SignInProvider,
+  Sluice,
+  toolCall,
+  webhookReceiver,
+} from './harness/index.ts';
 import { consentIdOf, OAuthClient } from './harness/oauth-client.ts';
 import { ssoProvider } from './harness/sso-provider.ts';
-import { exampleInputs, OAUTH_EXAMPLES, PEOPLE_EXAMPLES, REVIEW_EXAMPLES, SIGN_IN_EXAMPLES } from './operation-examples.ts';
+import {
+  exampleInputs,
+  OAUTH_EXAMPLES,
+  PEOPLE_EXAMPLES,
+  REVIEW_EXAMPLES,
+  SIGN_IN_EXAMPLES,
+} from './operation-examples.ts';
 
 const CONSOLE_PATHS = [
   '/',

@@ -18,9 +18,15 @@ export interface HttpReply {
 }
 
 /** One request on a connection of its own. Resolves once the reply has begun. */
-export function beginRequest(url: string | URL, options: RequestOptions, body?: string): Promise<IncomingMessage> {
+export function beginRequest(
+  url: string | URL,
+  options: RequestOptions,
+  body?: string,
+): Promise<IncomingMessage> {
   return new Promise((resolve, reject) => {
-    request(url, { ...options, agent: false }, resolve).on('error', reject).end(body);
+    request(url, { ...options, agent: false }, resolve)
+      .on('error', reject)
+      .end(body);
   });
 }
 
@@ -32,7 +38,11 @@ export async function http(url: string | URL, options: HttpOptions = {}): Promis
     ...(body !== undefined && { 'content-type': 'application/json' }),
     ...options.headers,
   };
-  const response = await beginRequest(url, { method, headers }, typeof body === 'object' ? JSON.stringify(body) : body);
+  const response = await beginRequest(
+    url,
+    { method, headers },
+    typeof body === 'object' ? JSON.stringify(body) : body,
+  );
   const received = await text(response);
   return {
     status: response.statusCode!,

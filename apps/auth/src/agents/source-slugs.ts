@@ -1,5 +1,12 @@
 import type { Bus } from '@sluice/bus';
-import { getSourceSlugs, type Grant, type GrantView, noSuchSource, SluiceError, type SourceName } from '@sluice/contracts';
+import {
+  getSourceSlugs,
+  type Grant,
+  type GrantView,
+  noSuchSource,
+  SluiceError,
+  type SourceName,
+} from '@sluice/contracts';
 
 /** People name sources by slug. Grants hold ids, so that a recreated slug inherits nothing. */
 export class SourceSlugs {

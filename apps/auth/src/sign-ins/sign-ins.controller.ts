@@ -1,6 +1,25 @@
 import { Controller } from '@nestjs/common';
 import { Bus, Handles, Hears } from '@sluice/bus';
-import { type AccessToken, type AccountRef, type Caller, getAccessToken, getSignIns, getSourceSlugs, type InputOf, listSignIns, noSuchSource, type OutputOf, type Page, pageOf, showSignIn, type SignInView, signOutOfSource, SluiceError, type SourceHandle, sourceRetired } from '@sluice/contracts';
+import {
+  type AccessToken,
+  type AccountRef,
+  type Caller,
+  getAccessToken,
+  getSignIns,
+  getSourceSlugs,
+  type InputOf,
+  listSignIns,
+  noSuchSource,
+  type OutputOf,
+  type Page,
+  pageOf,
+  showSignIn,
+  type SignInView,
+  signOutOfSource,
+  SluiceError,
+  type SourceHandle,
+  sourceRetired,
+} from '@sluice/contracts';
 import { Database } from '@sluice/database';
 import { In, MoreThan } from 'typeorm';
 import { AccessTokens } from './access-tokens.ts';

@@ -9,11 +9,12 @@ import {
 } from '@sluice/contracts';
 import { type Command, Option } from 'commander';
 import { readSecrets } from '../input/secrets.ts';
-import { repeated, slug as parseSlug, timeoutMs } from '../input/values.ts';
+import { repeated, slug as parseSlug } from '../input/values.ts';
 import { withProgress } from '../output/progress.ts';
 import { connect } from '../server/connection.ts';
 import { assertDistinct, fillValues, invalid, secretIn, splitPair } from './named-values.ts';
 import { printSaved } from './print-saved.ts';
+import { bearerEnvOption, privateHttpOption, toolTimeoutOption } from './source-options.ts';
 
 interface ApiFlags {
   baseUrl: string;
@@ -51,9 +52,9 @@ export function addApiCommands(program: Command): void {
     .option('--openapi <file|url>', 'also make a typed tool of each operation in this document')
     .option('--test-path <path>', 'a GET of it must succeed for the test to pass')
     .option('--follow-changes', 'accept new and changed typed tools without review')
-    .option('--tool-timeout <ms>', 'how long a call may take (default: 30000)', timeoutMs)
+    .addOption(toolTimeoutOption())
     .optionsGroup('Credentials:')
-    .option('--bearer-env <variable>', 'send the token that this variable holds now')
+    .addOption(bearerEnvOption())
     .option('--auth-scheme <word>', 'put this before the token, in place of Bearer')
     .addOption(
       new Option('--basic-env <variable>', 'sign in with the USER:PASSWORD in this variable').conflicts(
@@ -77,7 +78,7 @@ export function addApiCommands(program: Command): void {
     )
     .option('--plain-header <name=value>', 'send this header, which is no secret; repeatable', repeated())
     .option('--renew-path <path>', 'a POST to it swaps the token for a fresh one')
-    .option('--allow-private-network-http', 'send credentials over HTTP to a private IPv4 address')
+    .addOption(privateHttpOption())
     .addHelpText('after', EXAMPLES)
     .action(add);
 }

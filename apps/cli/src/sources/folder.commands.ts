@@ -1,11 +1,12 @@
 import { resolve } from 'node:path';
 import { addSource } from '@sluice/contracts';
 import type { Command } from 'commander';
-import { repeated, slug as parseSlug, timeoutMs } from '../input/values.ts';
+import { repeated, slug as parseSlug } from '../input/values.ts';
 import { withProgress } from '../output/progress.ts';
 import { connect } from '../server/connection.ts';
 import { printSaved } from './print-saved.ts';
 import { isElsewhere, runnerOption } from './runner-option.ts';
+import { toolTimeoutOption } from './source-options.ts';
 
 /** What the server makes sense of, or refuses, by itself: its user's home, and a Windows drive. */
 const NOT_RELATIVE = /^(~|\$\{?HOME\b|[A-Za-z]:[\\/]|$)/;
@@ -26,7 +27,7 @@ export function addFolderCommands(program: Command): void {
     .argument('<path>', 'the folder')
     .option('--dot-path <name>', 'also serve this dot file or dot folder; repeatable', repeated())
     .addOption(runnerOption())
-    .option('--tool-timeout <ms>', 'how long a call may take (default: 30000)', timeoutMs)
+    .addOption(toolTimeoutOption())
     .action(add);
 }
 

@@ -28,6 +28,7 @@ import { loadingOption } from './loading.command.ts';
 import { type McpFlags, mcpRequest, type Surroundings } from './mcp-request.ts';
 import { printSaved } from './print-saved.ts';
 import { runnerOption } from './runner-option.ts';
+import { bearerEnvOption, privateHttpOption, toolTimeoutOption } from './source-options.ts';
 import { addListCommand, addRemoveCommand } from './source.commands.ts';
 
 interface Tested {
@@ -81,12 +82,12 @@ function withSettings(command: Command): Command {
     .option('--follow-changes', 'accept new and changed tools without review')
     .addOption(loadingOption())
     .option('--startup-timeout <ms>', 'how long it may take to start (default: 120000)', timeoutMs)
-    .option('--tool-timeout <ms>', 'how long a call may take (default: 30000)', timeoutMs)
+    .addOption(toolTimeoutOption())
     .optionsGroup('For a remote server:')
     .option('--url <url>', 'its address')
-    .option('--bearer-env <variable>', 'send the token that this variable holds now')
+    .addOption(bearerEnvOption())
     .option('--header <name[=value]>', 'send this header; repeatable', repeated())
-    .option('--allow-private-network-http', 'send credentials over HTTP to a private IPv4 address')
+    .addOption(privateHttpOption())
     .optionsGroup('For a local command:')
     .option('--env <key[=value]>', 'give it this variable; repeatable', repeated())
     .option('--cwd <folder>', 'run it there (default: the current folder)')

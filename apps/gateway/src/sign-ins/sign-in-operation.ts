@@ -1,5 +1,13 @@
 import type { Bus } from '@sluice/bus';
-import { beginSignIn, type InputOf, type OutputOf, SIGN_IN_TIMEOUT_MS, type signInToSource, SluiceError, sourceNotAvailable } from '@sluice/contracts';
+import {
+  beginSignIn,
+  type InputOf,
+  type OutputOf,
+  SIGN_IN_TIMEOUT_MS,
+  type signInToSource,
+  SluiceError,
+  sourceNotAvailable,
+} from '@sluice/contracts';
 import type { Catalog } from '../catalog/catalog.ts';
 import { signInLink } from './needs-sign-in.ts';
 import { underProfile } from './profiles.ts';

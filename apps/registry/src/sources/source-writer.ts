@@ -22,10 +22,7 @@ import { SourceSecrets } from './secrets/source-secrets.ts';
 import { findSource, handleOf, SourceRow } from './source.row.ts';
 import { isTrusted, trustDigestOf } from './trust.ts';
 
-interface NewSourceRow extends Pick<
-  SourceRow,
-  'workspace' | 'slug' | 'config' | 'addedBy' | 'proposer'
-> {
+interface NewSourceRow extends Pick<SourceRow, 'workspace' | 'slug' | 'config' | 'addedBy' | 'proposer'> {
   /** Saves what belongs to the source, in the same transaction. */
   alongside?(this: void, manager: EntityManager, source: SourceRow): Promise<void>;
   secrets: Secrets;

@@ -1,4 +1,12 @@
-import { type ConnectionStatus, type Diagnosis, noSuchSource, type ProposerView, SluiceError, type SourceConfig, type SourceHandle } from '@sluice/contracts';
+import {
+  type ConnectionStatus,
+  type Diagnosis,
+  noSuchSource,
+  type ProposerView,
+  SluiceError,
+  type SourceConfig,
+  type SourceHandle,
+} from '@sluice/contracts';
 import { Column, Entity, type EntityManager, Index, PrimaryColumn } from 'typeorm';
 
 /** The agent or member who proposed a source, under the names they had then. */

@@ -57,4 +57,3 @@ export const KeyView = z.object({
   lastUsedAt: LastUse,
 });
 export type KeyView = z.output<typeof KeyView>;
-

@@ -31,4 +31,3 @@ export const Content = z
     (text) => !/[\0\p{Cs}]/u.test(text),
     'Markdown is text: it cannot hold NUL or half of a surrogate pair',
   );
-

@@ -6,5 +6,8 @@ export function noSuchSource(slug: string): SluiceError {
 
 /** For a caller who must not learn whether the source exists. */
 export function sourceNotAvailable(slug: string): SluiceError {
-  return new SluiceError('source_not_found', `No source "${slug}" is available to you. list_sources shows what is.`);
+  return new SluiceError(
+    'source_not_found',
+    `No source "${slug}" is available to you. list_sources shows what is.`,
+  );
 }

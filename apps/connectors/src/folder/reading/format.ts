@@ -1,7 +1,4 @@
-type Format =
-  | { kind: 'text'; encoding: string }
-  | { kind: 'image'; mimeType: string }
-  | { kind: 'binary' };
+type Format = { kind: 'text'; encoding: string } | { kind: 'image'; mimeType: string } | { kind: 'binary' };
 
 /** The images that models take, and the files that only their first bytes give away. */
 const SIGNATURES: [hex: RegExp, Format][] = [
