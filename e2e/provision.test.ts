@@ -1,5 +1,7 @@
 import { readFileSync, statSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { connect } from 'node:net';
+import { join, relative } from 'node:path';
+import { text as textOf } from 'node:stream/consumers';
 import { afterAll, beforeAll, expect, test } from '@jest/globals';
 import { SERVICES } from '@sluice/contracts';
 import { cleanUp, describeWithNats, Nats, temporaryFolder } from '@sluice/testing';
@@ -74,6 +76,17 @@ describeWithNats("an operator's own NATS server, with TLS from a private authori
     );
     await vault.stop();
   });
+
+  test('the server that it describes drops a replica that has gone silent', async () => {
+    const fresh = temporaryFolder();
+    await sluice.succeed(['provision', fresh]);
+    const nats = new Nats(`include "${relative(temporaryFolder(), join(fresh, 'nats', 'nats.conf'))}"`);
+    await nats.start();
+    const login = { user: 'vault', pass: readFileSync(join(fresh, 'vault', 'nats.password'), 'utf8').trim() };
+    const socket = connect(Number(new URL(nats.url).port), '127.0.0.1');
+    socket.write(`CONNECT ${JSON.stringify(login)}\r\n`);
+    expect(await textOf(socket)).toContain('Stale Connection');
+  }, 90_000);
 
   test.each([
     ['an unknown authority', () => ({ NATS_CA_FILE: '' }), /certificate.*NATS_CA_FILE/],

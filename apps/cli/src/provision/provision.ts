@@ -8,6 +8,9 @@ const NATS_CONFIG = `# Yours to edit. Only users.conf is written again.
 authorization {
   include users.conf
 }
+# Until it is dropped, a replica whose machine has gone down keeps getting its share of the requests.
+ping_interval: "5s"
+ping_max: 3
 # tls {
 #   cert_file: "/etc/nats/server.pem"
 #   key_file: "/etc/nats/server.key"

@@ -25,6 +25,9 @@ export async function connectAs(service: ServiceName, access: NatsAccess): Promi
     ignoreAuthErrorAbort: true,
     reconnectTimeWait: 250,
     reconnectJitterTLS: 100,
+    // A machine that goes down closes no connection, and a service that only listens would not notice for minutes.
+    pingInterval: 2000,
+    maxPingOut: 5,
   };
   const { connect } = await import('@nats-io/transport-node');
   try {
