@@ -3,6 +3,7 @@ import {
   addSource,
   approveCall,
   deleteFile,
+  disableSource,
   explain,
   exportFiles,
   importFiles,
@@ -216,6 +217,15 @@ inOneProcess((sluice) => {
     ];
     expect(await Promise.all(calls.map(codeOf))).toEqual(['forbidden', 'forbidden', 'tool_not_found']);
     expect(await codeOf(agent.call('write_file', { ...file, library }))).toBe('ok');
+  });
+
+  test('a disabled library says so, but only to those who have it', async () => {
+    const stranger = await agentWith('stranger', { role: 'reader' });
+    await sluice.owner.run(disableSource, { slug: 'private' });
+    const reads = [sluice.owner, stranger].map((actor) =>
+      actor.run(readFile, { library: 'private', path: '/a.md' }),
+    );
+    expect(await Promise.all(reads.map(codeOf))).toEqual(['source_disabled', 'source_not_found']);
   });
 
   test('an agent that may only write learns no text from its errors', async () => {

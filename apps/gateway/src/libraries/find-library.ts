@@ -34,6 +34,10 @@ export function whyNotOffered(caller: Caller, catalog: Catalog, name: string, li
     return new SluiceError('invalid_input', `library: Name a library. ${yours}`);
   if (slugs.includes(library))
     return new SluiceError('forbidden', `You may not use ${name} in "${library}".`);
+  if (catalog.grantedTo(caller, library).some(({ entry }) => entry.type === 'library' && !entry.enabled)) {
+    const cause = `The library "${library}" is disabled. An admin can run: sluice source enable ${library}`;
+    return new SluiceError('source_disabled', cause);
+  }
   const shown = JSON.stringify(library.slice(0, 200));
   return new SluiceError('source_not_found', `No library ${shown} is available to you. ${yours}`);
 }

@@ -26,7 +26,7 @@ export function defineLibraryOperation<Input extends z.ZodObject, Output extends
   const { types: _types, ...operation } = defineOperation({
     ...declaration,
     service: 'library',
-    errors: ['source_not_found', ...declaration.errors],
+    errors: ['source_not_found', 'source_disabled', ...declaration.errors],
     timeoutMs: TIMEOUT_MS,
   });
   return operation;
