@@ -11,11 +11,12 @@ const [TRACE, CLIENT_SPAN] = ['4'.repeat(32), '7'.repeat(16)];
 const env = { SLUICE_LOG_LEVEL: 'debug', SLUICE_METRICS_TOKEN: METRICS_TOKEN, OTEL_BSP_SCHEDULE_DELAY: '50' };
 
 const spans = [];
-const collector = createServer(async (request, response) => {
+async function collect(request, response) {
   const { resourceSpans } = await json(request);
   spans.push(...resourceSpans.flatMap(({ scopeSpans }) => scopeSpans.flatMap((scope) => scope.spans)));
   response.end('{}');
-});
+}
+const collector = createServer((request, response) => void collect(request, response));
 beforeAll(async () => {
   env.OTEL_EXPORTER_OTLP_ENDPOINT = `http://127.0.0.1:${await listenOnLoopback(collector)}`;
 });
