@@ -1,10 +1,27 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, test } from '@jest/globals';
-import { addSource, readGuide, showIcon, showPermissions, showSource, updateSource } from '@sluice/contracts';
+import {
+  addSource,
+  importSource,
+  readGuide,
+  removeSource,
+  showIcon,
+  showPermissions,
+  showSource,
+  updateSource,
+} from '@sluice/contracts';
 import { expectAccessible } from '../harness/accessibility.ts';
 import { button, heading, inChromium } from '../harness/browser.ts';
-import { apiSource, askingTools, eventually, localSource, remoteSource, setUpAs } from '../harness/index.ts';
+import {
+  apiSource,
+  askingTools,
+  eventually,
+  localSource,
+  remoteSource,
+  setUpAs,
+  temporaryFolder,
+} from '../harness/index.ts';
 import { OWNER, signIn } from './sign-in.ts';
 
 const SECRET = 'typed-only-in-the-console';
@@ -163,6 +180,28 @@ inChromium((sluice, open) => {
     await button(page, 'Save and test').click();
     await page.getByText('Saved, and it connects').waitFor();
     expect((await detail('tracker')).config.shared).toBe(true);
+  });
+
+  test('a runner is named in the form and in a review, stays through a save, and can be cleared', async () => {
+    const config = { type: 'local', local: { path: temporaryFolder(), runner: 'lab' } };
+    await admin.run(importSource, { slug: 'proposed', config });
+    const page = await signIn(await open('/w/default/review/proposed'));
+    await page.getByText('on the machine of the runner "lab"').waitFor();
+    await admin.run(removeSource, { slug: 'proposed' });
+
+    await admin.run(addSource, { slug: 'papers', config });
+    await page.goto('/w/default/sources/papers/settings');
+    await page.getByLabel('What it is for').fill('Drafts');
+    await button(page, 'Save and test').click();
+    await eventually(async () =>
+      expect((await detail('papers')).config).toMatchObject({ ...config, tagline: 'Drafts' }),
+    );
+    await page.reload();
+    expect(await page.getByRole('textbox', { name: 'Runner' }).inputValue()).toBe('lab');
+    await page.getByRole('textbox', { name: 'Runner' }).clear();
+    await button(page, 'Save and test').click();
+    await page.getByText('Saved, and it connects').waitFor();
+    expect((await detail('papers')).config.local.runner).toBeUndefined();
   });
 
   test('the guide and the icon are saved, also to the source folder', async () => {

@@ -8,6 +8,11 @@ export const RunnerName = Slug.optional().describe(
   `The connectors, by their SLUICE_RUNNER, on whose machine it is. Default: ${DEFAULT_RUNNER}.`,
 );
 
+/** For a person who decides whether to trust a source. */
+export function machineOf(runner: string = DEFAULT_RUNNER): string {
+  return runner === DEFAULT_RUNNER ? "Sluice's machine" : `the machine of the runner "${runner}"`;
+}
+
 /** Where all connectors of that name answer on the bus. */
 export function runnerAddressOf(runner: string): string {
   return `runner_${runner}`;

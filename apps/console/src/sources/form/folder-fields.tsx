@@ -1,6 +1,7 @@
 import type { FolderBlock } from '@sluice/contracts';
 import type { ReactNode } from 'react';
 import { type BlockProps, Field, WordsField } from './field.tsx';
+import { RunnerField } from './runner-field.tsx';
 
 export function FolderFields({ block, change }: BlockProps<FolderBlock>): ReactNode {
   return (
@@ -22,6 +23,7 @@ export function FolderFields({ block, change }: BlockProps<FolderBlock>): ReactN
         words={block.dotPaths}
         onChange={(dotPaths) => change({ dotPaths })}
       />
+      <RunnerField runner={block.runner} change={change} />
     </>
   );
 }

@@ -5,6 +5,7 @@ import { join, split } from 'shlex';
 import classes from '../sources.module.css';
 import { type BlockProps, Field } from './field.tsx';
 import { NamedValues } from './named-values.tsx';
+import { RunnerField } from './runner-field.tsx';
 
 export function ProcessFields({ block, change, secrets }: BlockProps<LocalMcp>): ReactNode {
   const readLine = (field: HTMLTextAreaElement): void => {
@@ -37,6 +38,7 @@ export function ProcessFields({ block, change, secrets }: BlockProps<LocalMcp>):
         value={block.cwd}
         onChange={(cwd) => change({ cwd })}
       />
+      <RunnerField runner={block.runner} change={change} />
       <NamedValues
         noun="variable"
         label="Environment variables"

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { DEFAULT_RUNNER, RunnerName } from '../../replicas/runners.ts';
+import { DEFAULT_RUNNER, machineOf, RunnerName } from '../../replicas/runners.ts';
 import { NulFreeText } from '../config-values.ts';
 import { factsOf, type Traits } from './traits.ts';
 
@@ -22,8 +22,7 @@ export function folderTraits(local: FolderBlock): Traits {
     runner: local.runner ?? DEFAULT_RUNNER,
     usesOAuth: false,
     places: [],
-    effect:
-      "Agents will be able to read and search every file in this folder on Sluice's machine, but not change any.",
+    effect: `Agents will be able to read and search every file in this folder on ${machineOf(local.runner)}, but not change any.`,
     facts: factsOf({
       Folder: local.path,
       'Dot files served': local.dotPaths?.join(', '),

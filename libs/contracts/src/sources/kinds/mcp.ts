@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { DEFAULT_RUNNER, RunnerName } from '../../replicas/runners.ts';
+import { DEFAULT_RUNNER, machineOf, RunnerName } from '../../replicas/runners.ts';
 import { AddressWithBlanks } from '../blanks.ts';
 import {
   BEARER_SECRET,
@@ -69,7 +69,7 @@ export function mcpTraits(mcp: RemoteMcp | LocalMcp): Traits {
     runner,
     usesOAuth: false,
     places,
-    effect: "This command will run on Sluice's machine, with all the access that Sluice's user has there.",
+    effect: `This command will run on ${machineOf(runner)}, with all the access that Sluice's user has there.`,
     facts: [['Command', mcp.command], ...places, ...factsOf({ Folder: mcp.cwd, Runner: mcp.runner })],
   };
 }
