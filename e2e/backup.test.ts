@@ -203,6 +203,10 @@ function suite(sluice) {
       await sluice.start(moved);
       await expectAsBackedUp(sluice);
       expect((await sluice.cli(['backup', newFile()])).stderr).toContain('The running Sluice does not use');
+      await sluice.stop();
+      expect((await sluice.cli(['backup', newFile()])).stderr).toContain('last ran on PostgreSQL');
+      await sluice.start();
+      await sluice.succeed(['backup', newFile()]);
     }, 120_000);
   });
 }

@@ -127,6 +127,9 @@ describeWithCompose('docker-compose.yml', () => {
         async () => {
           for (const port of [7420, 7421]) expect((await inspect(port)).env.API_TOKEN).toContain('two words');
           expect(await compose.run('postgres-admin', 'backup', '/backups/second')).toContain('PostgreSQL');
+          await expect(compose.run('sqlite-admin', 'backup', '/backups/stale')).rejects.toThrow(
+            'use postgres-admin',
+          );
         },
         LONG_MS,
       );

@@ -5,6 +5,7 @@ import { SluiceError } from '@sluice/contracts';
 import { Settings } from '@sluice/runtime';
 import { Database } from './database.ts';
 import type { Schema } from './engine.ts';
+import { markIfLeftBehind } from './transfer/left-behind.ts';
 import { storeAt } from './transfer/store-at.ts';
 
 const provided = new Set<Schema>();
@@ -22,7 +23,9 @@ export function provideDatabase(schema: Schema): Provider {
     inject: [Settings],
     useFactory: async (settings: Settings): Promise<Database> => {
       if (settings.credentials?.databaseUrl) await assertMoved(schema, settings);
-      return Database.open(schema, settings.database);
+      const database = await Database.open(schema, settings.database);
+      markIfLeftBehind(schema, settings);
+      return database;
     },
   };
 }

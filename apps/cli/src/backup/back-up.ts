@@ -80,6 +80,13 @@ async function assertIsTheData(store: Store, home: string): Promise<void> {
       'invalid_setting',
       `The running Sluice does not use ${store.label}. ${SAME_SETTINGS}`,
     );
+  const marks = store.leftBehindMarks();
+  if (marks.length > 0)
+    throw new SluiceError(
+      'invalid_setting',
+      `Sluice last ran on PostgreSQL, so ${store.label} is out of date. ${SAME_SETTINGS} Under Compose, use postgres-admin.\n` +
+        `To back up the old state all the same, first run: rm ${marks.join(' ')}`,
+    );
 }
 
 async function migrationsOf(snapshot: Snapshot, schema: Schema, { label }: Store): Promise<string[]> {

@@ -32,6 +32,10 @@ export class PostgresStore implements Store {
     return this.schemas.map(({ name }) => name).filter((name) => !tables.includes(`${name}_migrations`));
   }
 
+  leftBehindMarks(): string[] {
+    return [];
+  }
+
   async snapshot(): Promise<Snapshot> {
     return new PostgresSnapshot(await this.connect());
   }

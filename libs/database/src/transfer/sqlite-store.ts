@@ -4,11 +4,12 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { move } from '@sluice/runtime';
 import Sqlite from 'better-sqlite3';
 import type { Schema } from '../engine.ts';
+import { LEFT_BEHIND } from './left-behind.ts';
 import { BATCH_BYTES, selectAll } from './rows.ts';
 import type { Row, Snapshot, Store, TableShape } from './store.ts';
 
 // A write-ahead log first: left behind, it would be applied to the file that takes its database's place.
-const ENDINGS = ['.sqlite-wal', '.sqlite-shm', '.sqlite-journal', '.sqlite'];
+const ENDINGS = ['.sqlite-wal', '.sqlite-shm', '.sqlite-journal', '.sqlite', LEFT_BEHIND];
 
 export class SqliteStore implements Store {
   private readonly stage: string;
@@ -28,6 +29,12 @@ export class SqliteStore implements Store {
 
   async missing(): Promise<string[]> {
     return this.schemas.filter((schema) => !existsSync(fileOf(this.label, schema))).map(({ name }) => name);
+  }
+
+  leftBehindMarks(): string[] {
+    return this.schemas
+      .map((schema) => fileOf(this.label, schema, LEFT_BEHIND))
+      .filter((mark) => existsSync(mark));
   }
 
   async snapshot(): Promise<Snapshot> {

@@ -26,6 +26,8 @@ export interface Store {
   isInUse(): Promise<boolean>;
   /** The names of the schemas that it lacks. */
   missing(): Promise<string[]>;
+  /** The files which say that a service has gone on to another database. */
+  leftBehindMarks(): string[];
   snapshot(): Promise<Snapshot>;
   /** Makes an empty place for new data beside the present data. Returns its location, for `Database.open`. */
   openStage(): Promise<string>;
