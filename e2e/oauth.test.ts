@@ -14,7 +14,7 @@ import {
   setAgentGrants,
   showConsent,
 } from '@sluice/contracts';
-import { listenOnLoopback, onCleanUp } from '@sluice/testing';
+import { serveOnLoopback } from '@sluice/testing';
 import {
   Actor,
   askingTools,
@@ -156,8 +156,7 @@ inBothModes((sluice) => {
     });
     let connections = 0;
     server.on('connection', () => connections++);
-    onCleanUp(() => server.close().closeAllConnections());
-    const host = `127.0.0.1:${await listenOnLoopback(server)}`;
+    const host = `127.0.0.1:${await serveOnLoopback(server)}`;
     const id = `https://${host}/client.json`;
 
     const elsewhere = new OAuthClient(sluice, id.replace('127.0.0.1', 'localhost'));

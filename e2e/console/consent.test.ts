@@ -5,7 +5,7 @@ import { Client as OlderClient } from '@modelcontextprotocol/sdk/client/index.js
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { StreamableHTTPClientTransport as OlderTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 import { listClients, setSso } from '@sluice/contracts';
-import { listenOnLoopback, onCleanUp } from '@sluice/testing';
+import { onCleanUp, serveOnLoopback } from '@sluice/testing';
 import { expectAccessible } from '../harness/accessibility.ts';
 import { button, enter, heading, HTML, inChromium, letBrowserVisit, PHONE } from '../harness/browser.ts';
 import {
@@ -30,8 +30,7 @@ async function loopbackRedirect() {
     if (request.url.startsWith('/callback')) answers.push(new URL(request.url, origin).searchParams);
     response.end('done');
   });
-  onCleanUp(() => server.close().closeAllConnections());
-  const origin = `http://127.0.0.1:${await listenOnLoopback(server)}`;
+  const origin = `http://127.0.0.1:${await serveOnLoopback(server)}`;
   letBrowserVisit(origin);
   const answer = () => eventually(() => (expect(answers).toHaveLength(1), answers[0]));
   return { uri: `${origin}/callback`, answer };

@@ -23,12 +23,12 @@ export function tokenOf(link: string): string {
 }
 
 /** The link that the running server printed. */
-export async function printedSetupLink(sluice: Sluice): Promise<string> {
-  const find = (): string | undefined => /\S+\/setup#\w+/.exec(sluice.server!.stdout)?.[0];
-  await eventually(() => {
-    if (!find()) throw new Error('No set-up link was printed');
+export function printedSetupLink(sluice: Sluice): Promise<string> {
+  return eventually(() => {
+    const link = /\S+\/setup#\w+/.exec(sluice.server!.stdout)?.[0];
+    if (!link) throw new Error('No set-up link was printed');
+    return link;
   });
-  return find()!;
 }
 
 /** Gives the owner a password, and acts as them, signed in. */

@@ -1,6 +1,6 @@
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import { json } from 'node:stream/consumers';
-import { listenOnLoopback, onCleanUp } from '@sluice/testing';
+import { serveOnLoopback } from '@sluice/testing';
 import { notesOffer } from '../fixtures/notes-offer.js';
 import { ProtocolServer } from '../fixtures/protocol-server.js';
 import { projectFile } from './program.ts';
@@ -41,7 +41,6 @@ export async function remoteOffer(era: Era, offer: object = notesOffer()): Promi
   const server = createServer(
     (request, response) => void serve(request, response).catch(() => response.destroy()),
   );
-  const url = `http://127.0.0.1:${await listenOnLoopback(server)}/mcp`;
-  onCleanUp(() => server.close().closeAllConnections());
+  const url = `http://127.0.0.1:${await serveOnLoopback(server)}/mcp`;
   return Object.assign(journal, { mcp: { transport: 'http' as const, url, authType: 'none' as const } });
 }

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import { createServer as createTlsServer } from 'node:https';
 import { text } from 'node:stream/consumers';
-import { listenOnLoopback, onCleanUp } from '@sluice/testing';
+import { serveOnLoopback } from '@sluice/testing';
 import { ScriptedServer } from '../fixtures/scripted-server.js';
 import { type Certificate, trustedCertificate } from './certificates.ts';
 import { Journal, type Script, type Source } from './source.ts';
@@ -48,8 +48,7 @@ export async function remoteSource(
         .catch(() => response.destroy());
     }
   });
-  const url = `${tls ? 'https' : 'http'}://127.0.0.1:${await listenOnLoopback(server)}/mcp`;
-  onCleanUp(() => server.close().closeAllConnections());
+  const url = `${tls ? 'https' : 'http'}://127.0.0.1:${await serveOnLoopback(server)}/mcp`;
 
   const mcp = { transport, url, authType: bearer ? ('bearer' as const) : ('none' as const) };
   const restart = (): void => {

@@ -2,7 +2,7 @@ import { hash, randomUUID } from 'node:crypto';
 import type { IncomingMessage } from 'node:http';
 import { createServer } from 'node:https';
 import { text } from 'node:stream/consumers';
-import { listenOnLoopback, onCleanUp } from '@sluice/testing';
+import { serveOnLoopback } from '@sluice/testing';
 import { trustedCertificate } from './certificates.ts';
 
 type Reply = [status: number, body?: object, headers?: Record<string, string>];
@@ -52,8 +52,7 @@ export class SignInProvider {
         () => response.destroy(),
       );
     });
-    provider.origin = `https://127.0.0.1:${await listenOnLoopback(server)}`;
-    onCleanUp(() => server.close().closeAllConnections());
+    provider.origin = `https://127.0.0.1:${await serveOnLoopback(server)}`;
     return provider;
   }
 

@@ -32,10 +32,10 @@ export async function signInAt(...consent: Parameters<typeof consentAs>): Promis
 }
 
 /** The link that a running `sluice mcp login` prints. */
-export async function linkOf(login: Program): Promise<string> {
-  const find = (): string | undefined => /^ {2}(http\S+)\n/m.exec(login.stderr)?.[1];
-  await eventually(() => {
-    if (!find()) throw new Error(`No link was printed:\n${login.stderr}`);
+export function linkOf(login: Program): Promise<string> {
+  return eventually(() => {
+    const link = /^ {2}(http\S+)\n/m.exec(login.stderr)?.[1];
+    if (!link) throw new Error(`No link was printed:\n${login.stderr}`);
+    return link;
   });
-  return find()!;
 }

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import type { IncomingMessage } from 'node:http';
 import { createServer, get } from 'node:https';
 import type { setSso } from '@sluice/contracts';
-import { listenOnLoopback, onCleanUp } from '@sluice/testing';
+import { serveOnLoopback } from '@sluice/testing';
 import { Provider } from 'oidc-provider';
 import type { z } from 'zod';
 import { trustedCertificate } from './certificates.ts';
@@ -27,8 +27,7 @@ interface SsoProvider {
 export async function ssoProvider(sluice: { url: string }): Promise<SsoProvider> {
   const certificate = await trustedCertificate();
   const server = createServer(certificate);
-  onCleanUp(() => server.close().closeAllConnections());
-  const issuer = `https://127.0.0.1:${await listenOnLoopback(server)}`;
+  const issuer = `https://127.0.0.1:${await serveOnLoopback(server)}`;
   const settings = {
     issuer,
     clientId: 'sluice',

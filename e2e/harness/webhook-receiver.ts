@@ -2,7 +2,7 @@ import type { ServerResponse } from 'node:http';
 import { createServer } from 'node:https';
 import { json } from 'node:stream/consumers';
 import type { JsonObject } from '@sluice/contracts';
-import { listenOnLoopback, onCleanUp } from '@sluice/testing';
+import { serveOnLoopback } from '@sluice/testing';
 import { type Certificate, trustedCertificate } from './certificates.ts';
 
 export const WEBHOOK_PATH = '/services/planted-hook-secret';
@@ -19,6 +19,5 @@ export async function webhookReceiver(
       return answer(response, received.push(message));
     });
   });
-  onCleanUp(() => server.close().closeAllConnections());
-  return { url: `https://127.0.0.1:${await listenOnLoopback(server)}${WEBHOOK_PATH}`, received };
+  return { url: `https://127.0.0.1:${await serveOnLoopback(server)}${WEBHOOK_PATH}`, received };
 }
