@@ -3,10 +3,11 @@ import type { NamedFigures } from '@sluice/contracts';
 import { type ReactNode, useState } from 'react';
 import { Link } from 'wouter';
 import { Exact } from '../text/exact.tsx';
+import { figure } from '../text/wording.ts';
 import { Section } from '../ui/page.tsx';
 import classes from './activity.module.css';
 import { type Chosen, queryOf } from './filters.ts';
-import { duration, figure } from './wording.ts';
+import { duration } from './wording.ts';
 
 const FIRST_ROWS = 8;
 const COLUMNS = [

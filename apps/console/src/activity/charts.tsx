@@ -1,8 +1,9 @@
 import { Paper } from '@mantine/core';
 import type { AuditSummary, CallFigures } from '@sluice/contracts';
 import { type KeyboardEvent, type PointerEvent, type ReactNode, useState } from 'react';
+import { figure } from '../text/wording.ts';
 import classes from './charts.module.css';
-import { duration, figure, share, stepLabel, stepLength } from './wording.ts';
+import { duration, share, stepLabel, stepLength } from './wording.ts';
 
 interface Measure {
   title: string;

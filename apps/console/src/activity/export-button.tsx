@@ -9,8 +9,8 @@ import { useWorkspace } from '../shell/workspace.ts';
 import { counted } from '../text/wording.ts';
 import { Confirm } from '../ui/confirm.tsx';
 import { download } from '../ui/download.ts';
+import { GivenFacts } from '../ui/given-facts.tsx';
 import { auditFiltersOf, type Chosen } from './filters.ts';
-import { GivenFacts } from './given-facts.tsx';
 import { OUTCOMES } from './wording.ts';
 
 export function ExportButton({ filters }: { filters: Chosen }): ReactNode {

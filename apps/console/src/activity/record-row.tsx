@@ -3,9 +3,10 @@ import type { AuditRecord } from '@sluice/contracts';
 import { ChevronRight } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { Exact } from '../text/exact.tsx';
-import { GivenFacts } from './given-facts.tsx';
+import { figure } from '../text/wording.ts';
+import { GivenFacts } from '../ui/given-facts.tsx';
 import classes from './record-row.module.css';
-import { duration, figure, OUTCOMES, recordTime } from './wording.ts';
+import { duration, OUTCOMES, recordTime } from './wording.ts';
 
 export function RecordRow(record: AuditRecord): ReactNode {
   const { time, agent, person, source, tool, endpoint, target, outcome, durationMs } = record;

@@ -12,10 +12,6 @@ export const OUTCOMES: Record<Outcome, { label: string; color: string; meaning: 
   started: { label: 'Started', color: 'gray', meaning: 'It is still running, or Sluice never saw its end.' },
 };
 
-export function figure(count: number): string {
-  return count.toLocaleString('en');
-}
-
 /** "140 ms", "2.5 s". Records count whole milliseconds. */
 export function duration(ms: number | null): string {
   if (ms === null) return '–';

@@ -1,14 +1,13 @@
-import { Anchor } from '@mantine/core';
 import { type AgentView, listAgents } from '@sluice/contracts';
 import { Bot } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { Link } from 'wouter';
 import { describeGrants } from '../grants/describe-grants.ts';
 import { useIsAdmin } from '../shell/workspace.ts';
 import { counted } from '../text/wording.ts';
 import { SearchedList } from '../ui/searched-list.tsx';
 import { Row } from '../ui/rows.tsx';
 import { Empty } from '../ui/states.tsx';
+import { TextLink } from '../ui/text-link.tsx';
 import { LastUse } from './last-use.tsx';
 import { agentPath } from './paths.ts';
 import { Owned } from './owned.tsx';
@@ -16,10 +15,8 @@ import { Owned } from './owned.tsx';
 export function AgentList(): ReactNode {
   const empty = (
     <Empty icon={Bot} title="No agent yet">
-      <Anchor component={Link} href="/agents/set-up" inherit underline="always">
-        Set up a client
-      </Anchor>{' '}
-      and it gets an agent when you allow it. For a script or a server, choose New agent to get a key.
+      <TextLink href="/agents/set-up">Set up a client</TextLink> and it gets an agent when you allow it. For a
+      script or a server, choose New agent to get a key.
     </Empty>
   );
   return (

@@ -1,4 +1,4 @@
-import { Anchor, Button } from '@mantine/core';
+import { Button } from '@mantine/core';
 import { type OutputOf, removeAgent, setAgentGrants, showAgent } from '@sluice/contracts';
 import { Bot, Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
@@ -8,10 +8,11 @@ import { describeGrants } from '../grants/describe-grants.ts';
 import { GrantsSection } from '../grants/grants-section.tsx';
 import { useMe } from '../people/session.ts';
 import { When } from '../text/when.tsx';
-import { RemoveButton } from '../ui/dialog-button.tsx';
 import { OneItem } from '../ui/one-item.tsx';
 import { Page, Section } from '../ui/page.tsx';
+import { RemoveButton } from '../ui/remove-button.tsx';
 import { Empty } from '../ui/states.tsx';
+import { TextLink } from '../ui/text-link.tsx';
 import { ClientsOf } from './clients.tsx';
 import { KeysOf } from './keys.tsx';
 import { LastUse } from './last-use.tsx';
@@ -71,10 +72,7 @@ function Parts({ name, owner, grants, ownerGrants }: OutputOf<typeof showAgent>)
         lead={
           <>
             Programs that signed in through the browser. See{' '}
-            <Anchor component={Link} href="/agents/set-up" inherit underline="always">
-              the set-up for each client
-            </Anchor>
-            .
+            <TextLink href="/agents/set-up">the set-up for each client</TextLink>.
           </>
         }
       >

@@ -1,10 +1,10 @@
-import { Anchor, Group, NativeSelect, Text } from '@mantine/core';
+import { Group, NativeSelect, Text } from '@mantine/core';
 import { CLIENT_TITLES, type ClientName, KEY_SETUPS, OAUTH_SETUPS, type Setup } from '@sluice/contracts';
 import { type ReactNode, useState } from 'react';
-import { Link } from 'wouter';
 import { useMe } from '../people/session.ts';
 import { Copyable } from '../ui/copyable.tsx';
 import { Panel } from '../ui/panel.tsx';
+import { TextLink } from '../ui/text-link.tsx';
 
 type Choice = ClientName | 'other';
 
@@ -45,11 +45,7 @@ export function ClientSetup({ hasKey = false }: { hasKey?: boolean }): ReactNode
       </Group>
       {withKey && !hasKey && (
         <Text size="sm">
-          First{' '}
-          <Anchor component={Link} href="/agents/new" inherit underline="always">
-            make an agent and its key
-          </Anchor>
-          , unless you have one.
+          First <TextLink href="/agents/new">make an agent and its key</TextLink>, unless you have one.
         </Text>
       )}
       <Text size="sm">{instruction}</Text>

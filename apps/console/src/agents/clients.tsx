@@ -1,17 +1,16 @@
-import { Anchor } from '@mantine/core';
 import { type ClientView, disconnectClient, listClients } from '@sluice/contracts';
 import { Plug } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { Link } from 'wouter';
 import { useList } from '../api/hooks.ts';
 import { Exact } from '../text/exact.tsx';
 import { When } from '../text/when.tsx';
-import { RemoveButton } from '../ui/dialog-button.tsx';
 import { Listed } from '../ui/listed.tsx';
+import { RemoveButton } from '../ui/remove-button.tsx';
 import { SearchedList } from '../ui/searched-list.tsx';
 import { NoRows } from '../ui/panel.tsx';
 import { Row } from '../ui/rows.tsx';
 import { Empty } from '../ui/states.tsx';
+import { TextLink } from '../ui/text-link.tsx';
 import { AgentLink, Terms } from './credential-parts.tsx';
 import { LastUse } from './last-use.tsx';
 
@@ -19,10 +18,7 @@ export function AllClients(): ReactNode {
   const empty = (
     <Empty icon={Plug} title="No client is connected">
       Clients that sign in through the browser appear here.{' '}
-      <Anchor component={Link} href="/agents/set-up" inherit underline="always">
-        Set one up
-      </Anchor>
-      , and it will send you here to allow it.
+      <TextLink href="/agents/set-up">Set one up</TextLink>, and it will send you here to allow it.
     </Empty>
   );
   return (

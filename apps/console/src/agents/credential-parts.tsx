@@ -1,8 +1,8 @@
-import { Anchor, Text } from '@mantine/core';
+import { Text } from '@mantine/core';
 import type { KeyView } from '@sluice/contracts';
 import type { ReactNode } from 'react';
-import { Link } from 'wouter';
 import { describeGrants } from '../grants/describe-grants.ts';
+import { TextLink } from '../ui/text-link.tsx';
 import { Owned } from './owned.tsx';
 import { agentPath } from './paths.ts';
 
@@ -21,9 +21,7 @@ export function AgentLink({
       <Text span inherit c="dimmed" fw={400}>
         {` ${before} `}
       </Text>
-      <Anchor component={Link} href={agentPath(agent)} inherit underline="always">
-        {agent}
-      </Anchor>
+      <TextLink href={agentPath(agent)}>{agent}</TextLink>
     </Owned>
   );
 }

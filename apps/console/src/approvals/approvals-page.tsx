@@ -1,4 +1,4 @@
-import { Button, Paper, Text } from '@mantine/core';
+import { Button } from '@mantine/core';
 import {
   listStandingApprovals,
   coveredBy,
@@ -13,6 +13,7 @@ import { Exact } from '../text/exact.tsx';
 import { When } from '../text/when.tsx';
 import { Listed } from '../ui/listed.tsx';
 import { Page, Section } from '../ui/page.tsx';
+import { NoRows } from '../ui/panel.tsx';
 import { Row } from '../ui/rows.tsx';
 import { Empty, Failure } from '../ui/states.tsx';
 import { useWaitingCalls } from './waiting-calls.ts';
@@ -53,13 +54,7 @@ export function ApprovalsPage(): ReactNode {
 function StandingApprovals(): ReactNode {
   const standing = useList(listStandingApprovals, {});
   const withdraw = useAction(withdrawApproval);
-  const empty = (
-    <Paper p="md">
-      <Text size="sm" c="dimmed">
-        None. Allowing a call for an hour or always adds one.
-      </Text>
-    </Paper>
-  );
+  const empty = <NoRows>None. Allowing a call for an hour or always adds one.</NoRows>;
   return (
     <Section
       title="Standing approvals"

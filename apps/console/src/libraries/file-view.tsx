@@ -11,8 +11,9 @@ import { ChangeFailure } from './change-failure.tsx';
 import { DraftNote } from './editing/draft-note.tsx';
 import { Document } from './markdown/document.tsx';
 import { MoreMenu } from './more-menu.tsx';
-import { Pane, Provenance } from './pane.tsx';
+import { Pane } from './pane.tsx';
 import { folderOf, nameOf, useLibrary } from './places.ts';
+import { Provenance } from './provenance.tsx';
 import { useLatest, useTexts } from './versions.ts';
 
 export function FileView({ path }: { path: string }): ReactNode {

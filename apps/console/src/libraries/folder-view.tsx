@@ -6,8 +6,9 @@ import { Row } from '../ui/rows.tsx';
 import { Empty } from '../ui/states.tsx';
 import { DraftNote } from './editing/draft-note.tsx';
 import { MoreMenu } from './more-menu.tsx';
-import { Pane, Provenance } from './pane.tsx';
+import { Pane } from './pane.tsx';
 import { folderOf, nameOf, useLibrary } from './places.ts';
+import { Provenance } from './provenance.tsx';
 import { useFolder } from './tree.tsx';
 
 export function FolderView({ path }: { path: string }): ReactNode {

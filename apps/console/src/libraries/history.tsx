@@ -11,8 +11,9 @@ import { ChangeFailure } from './change-failure.tsx';
 import classes from './libraries.module.css';
 import { LineDiff } from './line-diff.tsx';
 import { Document } from './markdown/document.tsx';
-import { Pane, Provenance } from './pane.tsx';
+import { Pane } from './pane.tsx';
 import { useLibrary } from './places.ts';
+import { Provenance } from './provenance.tsx';
 import { Switcher } from './switcher.tsx';
 import { useTexts } from './versions.ts';
 

@@ -1,9 +1,8 @@
 import { Anchor, Group, Stack, Text, Title } from '@mantine/core';
-import { type FileVersion, namesIn } from '@sluice/contracts';
+import { namesIn } from '@sluice/contracts';
 import { Fragment, type ReactNode, useEffect, useRef } from 'react';
 import { Link } from 'wouter';
 import { Exact } from '../text/exact.tsx';
-import { When } from '../text/when.tsx';
 import classes from './libraries.module.css';
 import { useLibrary } from './places.ts';
 
@@ -64,25 +63,5 @@ function Crumbs({ path }: { path: string }): ReactNode {
         </Fragment>
       ))}
     </Group>
-  );
-}
-
-const CHANGES: Record<FileVersion['change'], string> = {
-  create: 'Created',
-  write: 'Edited',
-  append: 'Appended',
-  move: 'Moved',
-  delete: 'Deleted',
-  restore: 'Restored',
-  import: 'Imported',
-};
-
-/** "Edited by triage (ada) 3 minutes ago". */
-export function Provenance({ of: { change, agent, owner, time } }: { of: FileVersion }): ReactNode {
-  return (
-    <>
-      {CHANGES[change]} by <Exact>{agent === null ? owner : `${agent} (${owner})`}</Exact>{' '}
-      <When time={time} />
-    </>
   );
 }

@@ -1,6 +1,7 @@
 import { TextInput } from '@mantine/core';
 import { FilePath, FolderPath, isMarkdownName, normalPathOf } from '@sluice/contracts';
 import { type ReactNode, useEffect, useRef } from 'react';
+import { faultIn } from '../ui/fault-in.ts';
 
 /** A path as it was typed, in normal form. A file's gets its `.md`. */
 export function meantPath(typed: string, isFile: boolean): string {
@@ -19,8 +20,7 @@ interface PathFieldProps {
 /** Its form is not sent while the path is one that no library can hold. */
 export function PathField({ label, isFile, value, readOnly, onChange }: PathFieldProps): ReactNode {
   const field = useRef<HTMLInputElement>(null);
-  const fault = (isFile ? FilePath : FolderPath).safeParse(meantPath(value, isFile)).error?.issues[0]!
-    .message;
+  const fault = faultIn(isFile ? FilePath : FolderPath, meantPath(value, isFile));
   useEffect(() => field.current?.setCustomValidity(fault ?? ''), [fault]);
   return (
     <TextInput

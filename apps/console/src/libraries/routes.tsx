@@ -1,8 +1,7 @@
-import { Anchor } from '@mantine/core';
 import { type LibraryView, listLibraries } from '@sluice/contracts';
 import { Library } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { Link, Redirect, useRoute } from 'wouter';
+import { Redirect, useRoute } from 'wouter';
 import { useAll } from '../api/hooks.ts';
 import { useIsAdmin } from '../shell/workspace.ts';
 import { Exact } from '../text/exact.tsx';
@@ -10,6 +9,7 @@ import { NotFound } from '../ui/not-found.tsx';
 import { Page } from '../ui/page.tsx';
 import { Row, Rows } from '../ui/rows.tsx';
 import { Empty, Loaded } from '../ui/states.tsx';
+import { TextLink } from '../ui/text-link.tsx';
 import { LibraryPage } from './library-page.tsx';
 import { LibraryContext } from './places.ts';
 
@@ -48,11 +48,7 @@ function Choice({ libraries }: { libraries: LibraryView[] }): ReactNode {
       <Empty icon={Library} title="No library is open to you">
         {isAdmin ? (
           <>
-            Add one, or switch one on, under{' '}
-            <Anchor component={Link} href="/sources" inherit underline="always">
-              Connected Tools
-            </Anchor>
-            .
+            Add one, or switch one on, under <TextLink href="/sources">Connected Tools</TextLink>.
           </>
         ) : (
           'An admin can grant you one.'

@@ -11,8 +11,9 @@ import { Row } from '../ui/rows.tsx';
 import { Empty } from '../ui/states.tsx';
 import { ChangeFailure } from './change-failure.tsx';
 import classes from './libraries.module.css';
-import { Pane, Provenance } from './pane.tsx';
+import { Pane } from './pane.tsx';
 import { useLibrary } from './places.ts';
+import { Provenance } from './provenance.tsx';
 
 /** The deleted files under a folder. */
 export function Trash({ path }: { path: string }): ReactNode {

@@ -1,8 +1,9 @@
-import { Button, PasswordInput, Stack, TextInput } from '@mantine/core';
+import { Button, Stack, TextInput } from '@mantine/core';
 import { MIN_PASSWORD_LENGTH, NewPassword, PersonName } from '@sluice/contracts';
 import { type ReactNode, useState } from 'react';
 import { faultIn } from '../ui/fault-in.ts';
 import { Form } from '../ui/form.tsx';
+import { SecretField } from '../ui/secret-field.tsx';
 import { Failure } from '../ui/states.tsx';
 
 interface CredentialsFormProps {
@@ -50,15 +51,13 @@ export function CredentialsForm({
           error={tried && faults.name}
           onChange={({ target }) => setName(target.value)}
         />
-        <PasswordInput
+        <SecretField
           label={fixedName ? 'New password' : 'Password'}
           description={isNew && `At least ${MIN_PASSWORD_LENGTH} characters.`}
           name="password"
           autoComplete={isNew ? 'new-password' : 'current-password'}
           required
-          withAsterisk={false}
           autoFocus={Boolean(fixedName)}
-          visibilityToggleButtonProps={{ tabIndex: 0, 'aria-label': 'Show what is typed' }}
           value={password}
           error={tried && faults.password}
           onChange={({ target }) => setPassword(target.value)}

@@ -1,8 +1,9 @@
-import { Paper, PasswordInput, Stack } from '@mantine/core';
+import { PasswordInput } from '@mantine/core';
 import type { Secrets, TrustReview } from '@sluice/contracts';
 import type { ReactNode } from 'react';
 import { Exact } from '../text/exact.tsx';
 import { Section } from '../ui/page.tsx';
+import { Panel } from '../ui/panel.tsx';
 
 /** What was typed into a form's `SecretFields`. */
 export function typedSecrets(form: HTMLFormElement, secrets: TrustReview['secrets']): Secrets {
@@ -19,26 +20,24 @@ export function SecretFields({ secrets }: Pick<TrustReview, 'secrets'>): ReactNo
       title="Secrets"
       lead="They go to the vault, and from there only to this source. No agent sees them."
     >
-      <Paper p="md">
-        <Stack>
-          {secrets.map(({ name, usedIn, isSet, isBlank }) => (
-            <PasswordInput
-              key={name}
-              name="secret"
-              label={name}
-              description={
-                <Exact>{`Used in: ${usedIn.join(', ')}${isBlank ? '. Not a secret: it is saved in the config.' : ''}`}</Exact>
-              }
-              placeholder={isSet ? 'Already set. Type to replace it.' : undefined}
-              defaultVisible={isBlank}
-              required={!isSet}
-              withAsterisk={false}
-              // With "off", a browser would still fill in the admin's own password.
-              autoComplete="new-password"
-            />
-          ))}
-        </Stack>
-      </Paper>
+      <Panel>
+        {secrets.map(({ name, usedIn, isSet, isBlank }) => (
+          <PasswordInput
+            key={name}
+            name="secret"
+            label={name}
+            description={
+              <Exact>{`Used in: ${usedIn.join(', ')}${isBlank ? '. Not a secret: it is saved in the config.' : ''}`}</Exact>
+            }
+            placeholder={isSet ? 'Already set. Type to replace it.' : undefined}
+            defaultVisible={isBlank}
+            required={!isSet}
+            withAsterisk={false}
+            // With "off", a browser would still fill in the admin's own password.
+            autoComplete="new-password"
+          />
+        ))}
+      </Panel>
     </Section>
   );
 }

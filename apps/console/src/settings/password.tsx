@@ -11,8 +11,8 @@ import { Form } from '../ui/form.tsx';
 import { Notice } from '../ui/notice.tsx';
 import { Section } from '../ui/page.tsx';
 import { Panel } from '../ui/panel.tsx';
+import { SecretField } from '../ui/secret-field.tsx';
 import { Empty, Failure, Loaded } from '../ui/states.tsx';
-import { SecretField } from './secret-field.tsx';
 
 export function Password(): ReactNode {
   const none = (

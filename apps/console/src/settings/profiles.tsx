@@ -14,11 +14,12 @@ import { refreshMe } from '../people/session.ts';
 import { useIsAdmin } from '../shell/workspace.ts';
 import { Exact } from '../text/exact.tsx';
 import { When } from '../text/when.tsx';
-import { counted } from '../text/wording.ts';
-import { DialogButton, type DialogProps, RemoveButton } from '../ui/dialog-button.tsx';
+import { counted, figure } from '../text/wording.ts';
+import { DialogButton, type DialogProps } from '../ui/dialog-button.tsx';
 import { Listed } from '../ui/listed.tsx';
 import { Section } from '../ui/page.tsx';
 import { NoRows } from '../ui/panel.tsx';
+import { RemoveButton } from '../ui/remove-button.tsx';
 import { Row } from '../ui/rows.tsx';
 import { NameDialog } from './name-dialog.tsx';
 
@@ -55,7 +56,7 @@ function ProfileRow({ name, isDefault, signIns, credentials }: ProfileView): Rea
   return (
     <Row
       title={name}
-      detail={`${counted(signIns, 'sign-in')} · used by ${credentials.toLocaleString('en')} of your keys and clients`}
+      detail={`${counted(signIns, 'sign-in')} · used by ${figure(credentials)} of your keys and clients`}
       end={isDefault && <Badge color="gray">Default</Badge>}
     />
   );

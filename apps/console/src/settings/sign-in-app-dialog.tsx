@@ -6,8 +6,8 @@ import type { ReactNode } from 'react';
 import { useAction } from '../api/hooks.ts';
 import { Confirm } from '../ui/confirm.tsx';
 import type { DialogProps } from '../ui/dialog-button.tsx';
+import { SecretField } from '../ui/secret-field.tsx';
 import { Failure } from '../ui/states.tsx';
-import { SecretField } from './secret-field.tsx';
 
 const SERVICES = [
   { value: 'google', label: 'Google' },

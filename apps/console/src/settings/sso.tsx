@@ -6,12 +6,13 @@ import type { ReactNode } from 'react';
 import { useAction, useLive } from '../api/hooks.ts';
 import { useWorkspace } from '../shell/workspace.ts';
 import { Confirm } from '../ui/confirm.tsx';
-import { DialogButton, type DialogProps, RemoveButton } from '../ui/dialog-button.tsx';
+import { DialogButton, type DialogProps } from '../ui/dialog-button.tsx';
 import { Section } from '../ui/page.tsx';
+import { RemoveButton } from '../ui/remove-button.tsx';
 import { Fact, Facts } from '../ui/rows.tsx';
+import { SecretField } from '../ui/secret-field.tsx';
 import { Empty, Loaded } from '../ui/states.tsx';
 import { RedirectUri } from './redirect-uri.tsx';
-import { SecretField } from './secret-field.tsx';
 
 type Provider = SsoView['provider'];
 

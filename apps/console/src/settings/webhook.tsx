@@ -5,12 +5,13 @@ import { Webhook as WebhookIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useAction, useLive } from '../api/hooks.ts';
 import { Confirm } from '../ui/confirm.tsx';
-import { DialogButton, type DialogProps, RemoveButton } from '../ui/dialog-button.tsx';
+import { DialogButton, type DialogProps } from '../ui/dialog-button.tsx';
 import { Notice } from '../ui/notice.tsx';
 import { Section } from '../ui/page.tsx';
+import { RemoveButton } from '../ui/remove-button.tsx';
 import { Row, Rows } from '../ui/rows.tsx';
+import { SecretField } from '../ui/secret-field.tsx';
 import { Empty, Failure, Loaded } from '../ui/states.tsx';
-import { SecretField } from './secret-field.tsx';
 
 export function Webhook(): ReactNode {
   const webhook = useLive(showWebhook, {});

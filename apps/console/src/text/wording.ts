@@ -14,7 +14,11 @@ export function fromNow(time: string): string {
   return ms > 5000 ? 'in under a minute' : 'just now';
 }
 
+export function figure(count: number): string {
+  return count.toLocaleString('en');
+}
+
 /** "1 tool", "1,200 tools". */
 export function counted(count: number, noun: string): string {
-  return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
+  return `${figure(count)} ${noun}${count === 1 ? '' : 's'}`;
 }

@@ -1,5 +1,6 @@
 import { Anchor } from '@mantine/core';
 import { type ReactNode, useState } from 'react';
+import { figure } from '../text/wording.ts';
 
 const FIRST_ITEMS = 60;
 
@@ -17,7 +18,7 @@ export function useShortened<Item>(items: Item[]): [shown: Item[], showAll: Reac
       w="fit-content"
       onClick={() => setIsWhole(true)}
     >
-      Show all {items.length.toLocaleString('en')}
+      Show all {figure(items.length)}
     </Anchor>,
   ];
 }

@@ -4,7 +4,7 @@ import type { ReactNode } from 'react';
 import { Exact } from '../../text/exact.tsx';
 import { Notice } from '../../ui/notice.tsx';
 import { LineDiff } from '../line-diff.tsx';
-import { Provenance } from '../pane.tsx';
+import { Provenance } from '../provenance.tsx';
 import { fieldTextOf } from './field-text.ts';
 import type { Saving } from './save.ts';
 

@@ -1,8 +1,8 @@
-import { Alert, Anchor } from '@mantine/core';
+import { Alert } from '@mantine/core';
 import { isMarkdownName } from '@sluice/contracts';
 import { Pencil } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { Link } from 'wouter';
+import { TextLink } from '../../ui/text-link.tsx';
 import { useLibrary } from '../places.ts';
 import { useDrafts } from './drafts.ts';
 
@@ -13,14 +13,7 @@ export function DraftNote({ path }: { path: string }): ReactNode {
   return (
     <Alert color="yellow" icon={<Pencil />} role="status">
       You have text here that is not saved.{' '}
-      <Anchor
-        component={Link}
-        href={hrefOf(isMarkdownName(path) ? 'edit' : 'new', path)}
-        inherit
-        underline="always"
-      >
-        Go on editing
-      </Anchor>
+      <TextLink href={hrefOf(isMarkdownName(path) ? 'edit' : 'new', path)}>Go on editing</TextLink>
     </Alert>
   );
 }

@@ -1,10 +1,10 @@
 import { NativeSelect } from '@mantine/core';
 import type { ApiBlock } from '@sluice/contracts';
 import type { ReactNode } from 'react';
+import { Address } from './address.tsx';
 import { type BlockProps, Columns, Field } from './field.tsx';
 import { NamedValues } from './named-values.tsx';
 import { OAuthFields } from './oauth-fields.tsx';
-import { Address } from './remote-fields.tsx';
 
 const AUTH_TYPES: { value: ApiBlock['authType']; label: string }[] = [
   { value: 'none', label: 'None' },

@@ -1,7 +1,8 @@
-import { Checkbox, NativeSelect } from '@mantine/core';
+import { NativeSelect } from '@mantine/core';
 import { type OAuthSettings, type RemoteMcp } from '@sluice/contracts';
 import type { ReactNode } from 'react';
-import { type BlockProps, Field } from './field.tsx';
+import { Address } from './address.tsx';
+import type { BlockProps } from './field.tsx';
 import { NamedValues } from './named-values.tsx';
 import { OAuthFields } from './oauth-fields.tsx';
 
@@ -38,38 +39,6 @@ export function RemoteFields({ block, change, secrets }: BlockProps<RemoteMcp>):
         values={block.headers}
         onChange={(headers) => change({ headers })}
       />
-    </>
-  );
-}
-
-interface AddressProps extends Omit<BlockProps<{ allowPrivateNetworkHttp: boolean }>, 'secrets'> {
-  label: string;
-  placeholder: string;
-  url: string;
-  onChange: (url: string) => void;
-}
-
-export function Address({ block, change, url, onChange, ...field }: AddressProps): ReactNode {
-  const { allowPrivateNetworkHttp: isAllowed } = block;
-  return (
-    <>
-      <Field
-        {...field}
-        required
-        inputMode="url"
-        pattern="(https?://|HTTPS?://|\$).+"
-        title="A full address that starts with https:// or http://"
-        value={url}
-        onChange={(text = '') => onChange(text.trim())}
-      />
-      {/^http:\/\/\d/i.test(url) && (
-        <Checkbox
-          label="Send credentials over plain HTTP"
-          description="Only to a private IPv4 address, on a network that you trust."
-          checked={isAllowed}
-          onChange={() => change({ allowPrivateNetworkHttp: !isAllowed })}
-        />
-      )}
     </>
   );
 }

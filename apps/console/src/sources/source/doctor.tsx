@@ -8,10 +8,11 @@ import {
 } from '@sluice/contracts';
 import type { ReactNode } from 'react';
 import { useAction } from '../../api/hooks.ts';
-import { Exact, ExactBlock } from '../../text/exact.tsx';
+import { ExactBlock } from '../../text/exact.tsx';
 import { When } from '../../text/when.tsx';
+import { GivenFacts } from '../../ui/given-facts.tsx';
 import { Section } from '../../ui/page.tsx';
-import { Fact, Facts } from '../../ui/rows.tsx';
+import { Fact } from '../../ui/rows.tsx';
 import { Failure, Loaded } from '../../ui/states.tsx';
 import { Status } from '../status.tsx';
 import { useDetail } from './use-following.ts';
@@ -70,19 +71,11 @@ function Findings({ source }: { source: SourceDetail }): ReactNode {
     Warnings: lines(folder?.warnings),
   };
   return (
-    <Facts layout="wide">
+    <GivenFacts layout="wide" facts={facts}>
       <Fact name="Status">
         <Status source={source} />
       </Fact>
       <Fact name="Last observed">{observedAt ? <When time={observedAt} /> : 'Never'}</Fact>
-      {Object.entries(facts).map(
-        ([name, text]) =>
-          text && (
-            <Fact key={name} name={name}>
-              <Exact>{text}</Exact>
-            </Fact>
-          ),
-      )}
-    </Facts>
+    </GivenFacts>
   );
 }

@@ -1,7 +1,7 @@
-import { Anchor, Group } from '@mantine/core';
+import { Group } from '@mantine/core';
 import { type ListedSource, listSources } from '@sluice/contracts';
 import type { ReactNode } from 'react';
-import { Link, Redirect, Route, Switch } from 'wouter';
+import { Redirect, Route, Switch } from 'wouter';
 import { useAll } from '../../api/hooks.ts';
 import { useIsAdmin } from '../../shell/workspace.ts';
 import { Exact } from '../../text/exact.tsx';
@@ -10,6 +10,7 @@ import { NotFound } from '../../ui/not-found.tsx';
 import { Page } from '../../ui/page.tsx';
 import { Failure, Loaded } from '../../ui/states.tsx';
 import { Tabs } from '../../ui/tabs.tsx';
+import { TextLink } from '../../ui/text-link.tsx';
 import { kindOf, KINDS } from '../kinds.ts';
 import { SourceIcon } from '../source-icon.tsx';
 import { SourceSwitch, useSwitching } from '../source-switch.tsx';
@@ -105,9 +106,7 @@ function Overview({ source }: { source: ListedSource }): ReactNode {
           {type === 'library' && (
             <>
               {' · '}
-              <Anchor component={Link} href={`/libraries/${slug}`} inherit underline="always">
-                Open its files
-              </Anchor>
+              <TextLink href={`/libraries/${slug}`}>Open its files</TextLink>
             </>
           )}
         </>

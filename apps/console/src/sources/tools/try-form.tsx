@@ -1,4 +1,4 @@
-import { Alert, Button, Group, NativeSelect, Paper, Stack, Text, Textarea, TextInput } from '@mantine/core';
+import { Alert, Button, Group, NativeSelect, Text, Textarea, TextInput } from '@mantine/core';
 import { callTool, type JsonObject, parseJson, type SourceTool } from '@sluice/contracts';
 import { Inbox } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
@@ -7,6 +7,7 @@ import { useSteps } from '../../api/hooks.ts';
 import { Exact } from '../../text/exact.tsx';
 import { Form } from '../../ui/form.tsx';
 import { Section } from '../../ui/page.tsx';
+import { Panel } from '../../ui/panel.tsx';
 import { Failure } from '../../ui/states.tsx';
 import classes from '../sources.module.css';
 import { argumentsOf, type Parameter, parametersOf } from './parameters.ts';
@@ -33,33 +34,30 @@ export function TryForm({ tool, schema }: { tool: SourceTool; schema: unknown })
           lead={`This is a real call, under your own name${tool.class === 'read' ? '' : ', and it may change things'}.`}
           aside={switcher}
         >
-          <Paper p="md">
-            <Stack>
-              {asJson && (
-                <Textarea
-                  name="argument"
-                  label="Arguments"
-                  className={classes.code}
-                  rows={8}
-                  resize="vertical"
-                  spellCheck={false}
-                  defaultValue="{}"
-                />
+          <Panel>
+            {asJson && (
+              <Textarea
+                name="argument"
+                label="Arguments"
+                className={classes.code}
+                rows={8}
+                resize="vertical"
+                spellCheck={false}
+                defaultValue="{}"
+              />
+            )}
+            {!asJson && parameters.map((parameter) => <ParameterField key={parameter.name} {...parameter} />)}
+            <Group>
+              <Button type="submit" loading={run.isPending}>
+                Run
+              </Button>
+              {!asJson && parameters.length === 0 && (
+                <Text size="sm" c="dimmed">
+                  It names no arguments.
+                </Text>
               )}
-              {!asJson &&
-                parameters.map((parameter) => <ParameterField key={parameter.name} {...parameter} />)}
-              <Group>
-                <Button type="submit" loading={run.isPending}>
-                  Run
-                </Button>
-                {!asJson && parameters.length === 0 && (
-                  <Text size="sm" c="dimmed">
-                    It names no arguments.
-                  </Text>
-                )}
-              </Group>
-            </Stack>
-          </Paper>
+            </Group>
+          </Panel>
         </Section>
       </Form>
       {hasCode(run.error, 'approval_required') ? (
