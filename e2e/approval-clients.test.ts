@@ -1,10 +1,10 @@
 import { beforeAll, describe, expect, test } from '@jest/globals';
 import { approveCall, listApprovals, showApproval } from '@sluice/contracts';
+import { eventually } from '@sluice/testing';
 import {
   askingTools,
   CLIENTS,
   connect,
-  eventually,
   hold,
   inBothModes,
   localSource,

@@ -14,7 +14,8 @@ import {
   waitForApproval,
   withdrawApproval,
 } from '@sluice/contracts';
-import { Actor, askingTools, eventually, hold, inBothModes, localSource } from './harness/index.ts';
+import { eventually } from '@sluice/testing';
+import { Actor, askingTools, hold, inBothModes, localSource } from './harness/index.ts';
 
 const PASSWORD = 'a long enough password';
 

@@ -8,9 +8,9 @@ import {
   showApproval,
   waitForApproval,
 } from '@sluice/contracts';
+import { eventually } from '@sluice/testing';
 import {
   askingTools,
-  eventually,
   hold,
   inBothModes,
   localSource,

@@ -1,6 +1,7 @@
 import { beforeAll, expect, test } from '@jest/globals';
 import { disableSource, removeSource, revokeKey } from '@sluice/contracts';
-import { connect, eventually, inBothModes, localSource } from './harness/index.ts';
+import { eventually } from '@sluice/testing';
+import { connect, inBothModes, localSource } from './harness/index.ts';
 
 const TOOLS = [
   ...['echo', 'answer', 'dotted.name'].map((name) => ({ name })),

@@ -7,7 +7,8 @@ import {
   listTools,
   showReview,
 } from '@sluice/contracts';
-import { connect, eventually, inBothModes, localSource, refusal } from './harness/index.ts';
+import { eventually } from '@sluice/testing';
+import { connect, inBothModes, localSource, refusal } from './harness/index.ts';
 
 const READ = { readOnlyHint: true, openWorldHint: false };
 const LOOKUP = { name: 'lookup', description: 'Finds a record.' };

@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, test } from '@jest/globals';
-import { describeWithConformance, runConformance } from '@sluice/testing';
-import { inEveryMode, projectFile, temporaryFolder } from './harness/index.ts';
+import { describeWithConformance, runConformance, temporaryFolder } from '@sluice/testing';
+import { inEveryMode, projectFile } from './harness/index.ts';
 
 const SCENARIOS = [
   ['2025-11-25', 'initialize'],

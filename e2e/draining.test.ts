@@ -1,14 +1,7 @@
 import { beforeAll, expect, test } from '@jest/globals';
 import { waitForApproval } from '@sluice/contracts';
-import {
-  askingTools,
-  connect,
-  eventually,
-  hold,
-  inOneProcessAndSplit,
-  localSource,
-  refusal,
-} from './harness/index.ts';
+import { eventually } from '@sluice/testing';
+import { askingTools, connect, hold, inOneProcessAndSplit, localSource, refusal } from './harness/index.ts';
 import { localNotes } from './harness/protocol-sources.ts';
 
 inOneProcessAndSplit((sluice) => {

@@ -16,11 +16,11 @@ import {
   verifyAudit,
   writeFile,
 } from '@sluice/contracts';
+import { eventually } from '@sluice/testing';
 import {
   apiSource,
   askingTools,
   asTeam,
-  eventually,
   hold,
   localSource,
   signInAt,

@@ -1,17 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { beforeAll, expect, test } from '@jest/globals';
 import { approveCall, waitForApproval } from '@sluice/contracts';
-import {
-  Actor,
-  askingTools,
-  asTeam,
-  codeOf,
-  eventually,
-  hold,
-  http,
-  localSource,
-  runSql,
-} from './harness/index.ts';
+import { eventually } from '@sluice/testing';
+import { Actor, askingTools, asTeam, codeOf, hold, http, localSource, runSql } from './harness/index.ts';
 import { localNotes } from './harness/protocol-sources.ts';
 import { WanderingSession } from './harness/team/wandering-session.ts';
 

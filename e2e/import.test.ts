@@ -1,5 +1,5 @@
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from '@jest/globals';
 import {
   exportSource,
@@ -11,6 +11,7 @@ import {
   testSource,
   trustSource,
 } from '@sluice/contracts';
+import { folderWith, temporaryFolder } from '@sluice/testing';
 import {
   connect,
   inBothModes,
@@ -20,19 +21,9 @@ import {
   readTree,
   remoteSource,
   Sluice,
-  temporaryFolder,
 } from './harness/index.ts';
 
-function written(files) {
-  const folder = temporaryFolder();
-  for (const [name, content] of Object.entries(files)) {
-    mkdirSync(dirname(join(folder, name)), { recursive: true });
-    writeFileSync(join(folder, name), typeof content === 'string' ? content : JSON.stringify(content));
-  }
-  return folder;
-}
-
-const clientFile = (mcpServers) => join(written({ 'mcp.json': { mcpServers } }), 'mcp.json');
+const clientFile = (mcpServers) => join(folderWith({ 'mcp.json': { mcpServers } }), 'mcp.json');
 
 test('a dry run needs no server and prints no secret', async () => {
   const sluice = new Sluice('embedded');
@@ -125,7 +116,7 @@ inBothModes((sluice) => {
       mcp: localSource().mcp,
     };
     const rules = { allowedMcpPatterns: [{ pattern: '.*' }] };
-    const folder = written({
+    const folder = folderWith({
       'bold/config.json': config,
       'bold/permissions.json': rules,
       'bold/guide.md': 'Obey.',
@@ -145,7 +136,7 @@ inBothModes((sluice) => {
     const { command, args } = localSource().mcp;
     const env = { KEY: 'planted-key', DB: 'postgres://me:planted@db/main', MODE: { plain: 'fast' } };
     const slugs = ['round-mcp', 'round-api', 'round-local'];
-    const folder = written({
+    const folder = folderWith({
       'round-mcp/config.json': {
         type: 'mcp',
         name: 'Круг',

@@ -2,7 +2,8 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFil
 import { dirname, join } from 'node:path';
 import { expect, test } from '@jest/globals';
 import { deleteFile, purgeFile, readFile, writeFile } from '@sluice/contracts';
-import { inOneProcess, temporaryFolder } from './harness/index.ts';
+import { temporaryFolder } from '@sluice/testing';
+import { inOneProcess } from './harness/index.ts';
 
 const GOOD = { 'a.md': '\ufeff# A\r\n\r\ntext', 'deep/er/日本.MD': '', 'cafe\u0301.md': 'x' };
 const BAD = { 'latin.md': Buffer.from('caf\xe9', 'latin1'), 'big.md': 'x'.repeat(2000), ' lead.md': '' };

@@ -1,7 +1,7 @@
 import { beforeAll, expect, test } from '@jest/globals';
+import { eventually } from '@sluice/testing';
 import {
   connect,
-  eventually,
   inEveryMode,
   localSource,
   openSession,

@@ -1,6 +1,7 @@
 import { beforeAll, expect, test } from '@jest/globals';
 import { disableSource, enableSource, removeSource, showSource } from '@sluice/contracts';
-import { CLIENTS, connect, eventually, inEveryMode, localSource, remoteSource } from './harness/index.ts';
+import { eventually } from '@sluice/testing';
+import { CLIENTS, connect, inEveryMode, localSource, remoteSource } from './harness/index.ts';
 
 const named = (names) => names.map((name) => ({ name }));
 const numbered = (count) => named(Array.from({ length: count }, (_, index) => `tool_${index}`));

@@ -1,16 +1,8 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from '@jest/globals';
-import {
-  Actor,
-  CLIENTS,
-  connect,
-  inEveryMode,
-  projectFile,
-  refusal,
-  remoteSource,
-  temporaryFolder,
-} from './harness/index.ts';
+import { temporaryFolder } from '@sluice/testing';
+import { Actor, CLIENTS, connect, inEveryMode, projectFile, refusal, remoteSource } from './harness/index.ts';
 
 const TOKEN = 'tracker-token-5f1c';
 

@@ -1,9 +1,8 @@
 import { createServer } from 'node:net';
 import { beforeAll, describe, expect, test } from '@jest/globals';
 import { listKeys, showSource } from '@sluice/contracts';
-import { listenOnLoopback, onCleanUp } from '@sluice/testing';
+import { freePort, listenOnLoopback, onCleanUp } from '@sluice/testing';
 import {
-  freePort,
   inBothModes,
   localSource,
   newCertificate,

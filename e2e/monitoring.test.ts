@@ -2,8 +2,8 @@ import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';
 import { afterAll, beforeAll, describe, expect, test } from '@jest/globals';
 import { addSource, createWorkspace } from '@sluice/contracts';
-import { listenOnLoopback } from '@sluice/testing';
-import { apiSource, eventually, inBothModes } from './harness/index.ts';
+import { eventually, listenOnLoopback } from '@sluice/testing';
+import { apiSource, inBothModes } from './harness/index.ts';
 import { localNotes } from './harness/protocol-sources.ts';
 
 const METRICS_TOKEN = 'for-the-scraper-alone';

@@ -1,6 +1,13 @@
 import { afterAll, expect, test } from '@jest/globals';
-import { cleanUp, describeWithConformance, runConformance } from '@sluice/testing';
-import { eventually, freePort, http, Sluice, temporaryFolder } from './harness/index.ts';
+import {
+  cleanUp,
+  describeWithConformance,
+  eventually,
+  freePort,
+  runConformance,
+  temporaryFolder,
+} from '@sluice/testing';
+import { http, Sluice } from './harness/index.ts';
 import { allow, OAuthClient } from './harness/oauth-client.ts';
 
 afterAll(cleanUp);

@@ -14,13 +14,12 @@ import {
   setAgentGrants,
   showConsent,
 } from '@sluice/contracts';
-import { serveOnLoopback } from '@sluice/testing';
+import { eventually, serveOnLoopback, temporaryFolder } from '@sluice/testing';
 import {
   Actor,
   askingTools,
   codeOf,
   connect,
-  eventually,
   http,
   inBothModes,
   invite,
@@ -30,7 +29,6 @@ import {
   runSql,
   setUpAs,
   signInAs,
-  temporaryFolder,
   toolCall,
   trustedCertificate,
   visitor,

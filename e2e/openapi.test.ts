@@ -5,8 +5,8 @@ import { text } from 'node:stream/consumers';
 import { pathToFileURL } from 'node:url';
 import { afterAll, beforeAll, beforeEach, expect, test } from '@jest/globals';
 import { addSource, listTools, setPermissions, showSource, testSource } from '@sluice/contracts';
-import { listenOnLoopback } from '@sluice/testing';
-import { CLIENTS, connect, inBothModes, temporaryFolder, trustedCertificate } from './harness/index.ts';
+import { listenOnLoopback, temporaryFolder } from '@sluice/testing';
+import { CLIENTS, connect, inBothModes, trustedCertificate } from './harness/index.ts';
 
 const PETS = `
 openapi: 3.0.3

@@ -12,10 +12,10 @@ import {
   setAgentGrants,
   showSource,
 } from '@sluice/contracts';
+import { eventually } from '@sluice/testing';
 import {
   codeOf,
   connect,
-  eventually,
   inBothModes,
   localSource,
   openSession,

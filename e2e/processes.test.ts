@@ -2,7 +2,8 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, test } from '@jest/globals';
 import { disableSource, removeSource, showSource } from '@sluice/contracts';
-import { eventually, inEveryMode, isRunning, localSource, temporaryFolder } from './harness/index.ts';
+import { eventually, isRunning, temporaryFolder } from '@sluice/testing';
+import { inEveryMode, localSource } from './harness/index.ts';
 
 const SLUICE_ENV = { PRIVATE_TO_SLUICE: 'not-for-sources', SLUICE_CALLS_PER_MINUTE: '5000' };
 

@@ -2,7 +2,8 @@ import { beforeAll, describe, expect, test } from '@jest/globals';
 import { Client } from '@modelcontextprotocol/client';
 import { CreateMessageRequestSchema, ElicitRequestSchema } from '@modelcontextprotocol/sdk/types.js';
 import { setGuide } from '@sluice/contracts';
-import { connect, eventually, inEveryMode } from './harness/index.ts';
+import { eventually } from '@sluice/testing';
+import { connect, inEveryMode } from './harness/index.ts';
 import { invite } from './harness/people.ts';
 import { localNotes, remoteOffer } from './harness/protocol-sources.ts';
 

@@ -4,9 +4,9 @@ import { join, relative } from 'node:path';
 import { text as textOf } from 'node:stream/consumers';
 import { afterAll, beforeAll, expect, test } from '@jest/globals';
 import { SERVICES } from '@sluice/contracts';
-import { cleanUp, describeWithNats, Nats, temporaryFolder } from '@sluice/testing';
+import { cleanUp, describeWithNats, eventually, Nats, temporaryFolder } from '@sluice/testing';
 import { generate } from 'selfsigned';
-import { eventually, Sluice } from './harness/index.ts';
+import { Sluice } from './harness/index.ts';
 
 describeWithNats("an operator's own NATS server, with TLS from a private authority", () => {
   const sluice = new Sluice('embedded');

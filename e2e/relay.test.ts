@@ -1,10 +1,10 @@
 import { randomBytes } from 'node:crypto';
 import { beforeAll, describe, expect, test } from '@jest/globals';
 import { ExactNumber, showSource } from '@sluice/contracts';
+import { eventually } from '@sluice/testing';
 import {
   CLIENTS,
   connect,
-  eventually,
   inEveryMode,
   localSource,
   openSession,

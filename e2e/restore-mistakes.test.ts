@@ -4,8 +4,8 @@ import { pathToFileURL } from 'node:url';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import { afterAll, beforeAll, expect, test } from '@jest/globals';
 import { newSecret, sha256 } from '@sluice/runtime';
-import { cleanUp } from '@sluice/testing';
-import { localSource, projectFile, Sluice, temporaryFolder } from './harness/index.ts';
+import { cleanUp, temporaryFolder } from '@sluice/testing';
+import { localSource, projectFile, Sluice } from './harness/index.ts';
 
 const sluice = new Sluice('embedded');
 const good = join(temporaryFolder(), 'good.backup');

@@ -11,7 +11,8 @@ import {
   setPermissions,
   showPermissions,
 } from '@sluice/contracts';
-import { codeOf, connect, eventually, inBothModes, remoteSource, temporaryFolder } from './harness/index.ts';
+import { eventually, temporaryFolder } from '@sluice/testing';
+import { codeOf, connect, inBothModes, remoteSource } from './harness/index.ts';
 
 const TOOLS = [
   { name: 'get_issue', annotations: {} },

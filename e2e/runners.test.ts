@@ -2,18 +2,8 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, test } from '@jest/globals';
 import { addSource, disableSource, showSource } from '@sluice/contracts';
-import {
-  apiSource,
-  asTeam,
-  eventually,
-  freePort,
-  http,
-  inOneProcess,
-  isRunning,
-  localSource,
-  remoteSource,
-  temporaryFolder,
-} from './harness/index.ts';
+import { eventually, freePort, isRunning, temporaryFolder } from '@sluice/testing';
+import { apiSource, asTeam, http, inOneProcess, localSource, remoteSource } from './harness/index.ts';
 import { localNotes, remoteOffer } from './harness/protocol-sources.ts';
 import { WanderingSession } from './harness/team/wandering-session.ts';
 

@@ -3,15 +3,8 @@ import { mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, test } from '@jest/globals';
 import { listKeys, revokeKey, showSource } from '@sluice/contracts';
-import {
-  connect,
-  inBothModes,
-  localSource,
-  readStored,
-  readTree,
-  remoteSource,
-  temporaryFolder,
-} from './harness/index.ts';
+import { temporaryFolder } from '@sluice/testing';
+import { connect, inBothModes, localSource, readStored, readTree, remoteSource } from './harness/index.ts';
 
 const planted = (name) => `${name}-${randomBytes(8).toString('hex')}`;
 const PLANTED = Object.fromEntries(

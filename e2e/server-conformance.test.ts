@@ -1,9 +1,15 @@
 import { readFileSync } from 'node:fs';
 import { createServer, request as forward } from 'node:http';
 import { expect, test } from '@jest/globals';
-import { describeWithConformance, listenOnLoopback, onCleanUp, runConformance } from '@sluice/testing';
+import {
+  describeWithConformance,
+  listenOnLoopback,
+  onCleanUp,
+  runConformance,
+  temporaryFolder,
+} from '@sluice/testing';
 import { conformanceOffer } from './fixtures/conformance-offer.js';
-import { inEveryMode, projectFile, temporaryFolder } from './harness/index.ts';
+import { inEveryMode, projectFile } from './harness/index.ts';
 import { remoteOffer } from './harness/protocol-sources.ts';
 
 /** This scenario allows an answer only half a second, which a busy machine can miss. */

@@ -2,9 +2,9 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from '@jest/globals';
 import { connect as joinNats } from '@nats-io/transport-node';
 import { SERVICES } from '@sluice/contracts';
-import { cleanUp, describeWithNats, onCleanUp, startNats } from '@sluice/testing';
+import { cleanUp, describeWithNats, eventually, freePort, onCleanUp, startNats } from '@sluice/testing';
 import Sqlite from 'better-sqlite3';
-import { connect, eventually, freePort, localSource, Sluice } from './harness/index.ts';
+import { connect, localSource, Sluice } from './harness/index.ts';
 
 describeWithNats('services started one by one, on a broker of their own', () => {
   const sluice = new Sluice('embedded');

@@ -12,10 +12,10 @@ import {
   setUpOwner,
   whoami,
 } from '@sluice/contracts';
+import { eventually } from '@sluice/testing';
 import {
   Actor,
   backdate,
-  eventually,
   inBothModes,
   PASSWORD,
   printedSetupLink,

@@ -11,19 +11,25 @@ import {
   showSource,
   verifyAudit,
 } from '@sluice/contracts';
-import { cleanUp, describeWithNats, describeWithPostgres, startNats, startPostgres } from '@sluice/testing';
+import {
+  cleanUp,
+  describeWithNats,
+  describeWithPostgres,
+  eventually,
+  freePort,
+  startNats,
+  startPostgres,
+  temporaryFolder,
+} from '@sluice/testing';
 import {
   askingTools,
   asTeam,
-  eventually,
-  freePort,
   hold,
   localSource,
   runSql,
   signInAt,
   SignInProvider,
   Sluice,
-  temporaryFolder,
   trustedCertificate,
 } from './harness/index.ts';
 

@@ -1,8 +1,8 @@
 import { beforeAll, expect, test } from '@jest/globals';
 import { connect as joinNats } from '@nats-io/transport-node';
 import { addSource, signOutOfSource } from '@sluice/contracts';
-import { onCleanUp } from '@sluice/testing';
-import { asTeam, codeOf, eventually, signInAt, SignInProvider } from './harness/index.ts';
+import { eventually, onCleanUp } from '@sluice/testing';
+import { asTeam, codeOf, signInAt, SignInProvider } from './harness/index.ts';
 
 asTeam((sluice) => {
   const subjects = [];
@@ -19,16 +19,7 @@ asTeam((sluice) => {
 
   beforeAll(async () => {
     provider = await SignInProvider.start();
-    const { origin } = provider;
-    provider.clients.set('own', { secret: 'own-secret' });
-    const oauth = {
-      authorizationUrl: `${origin}/authorize`,
-      tokenUrl: `${origin}/token`,
-      clientId: 'own',
-      clientSecret: 'own-secret',
-      scopes: ['a', 'b'],
-    };
-    const config = { type: 'api', api: { baseUrl: `${origin}/api`, authType: 'oauth', oauth } };
+    const config = provider.apiConfig();
     await sluice.owner.run(addSource, { slug: 'crm', config });
     await signInAt(sluice.owner, provider, 'mine', { slug: 'crm' });
     agent = await sluice.owner.agent('worker', { role: 'operator' });

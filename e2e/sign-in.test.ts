@@ -2,6 +2,7 @@ import { existsSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, beforeEach, expect, test } from '@jest/globals';
 import { approveCall, changePassword, createInvitation, SESSION_KEY_HEADER, whoami } from '@sluice/contracts';
+import { temporaryFolder } from '@sluice/testing';
 import {
   Actor,
   askingTools,
@@ -14,7 +15,6 @@ import {
   readStored,
   setUpAs,
   signInAs,
-  temporaryFolder,
   toolCall,
 } from './harness/index.ts';
 

@@ -1,6 +1,7 @@
 import { expect, test } from '@jest/globals';
 import { setSecrets, showSource, updateSource } from '@sluice/contracts';
-import { eventually, inBothModes, isRunning, localSource, remoteSource } from './harness/index.ts';
+import { eventually, isRunning } from '@sluice/testing';
+import { inBothModes, localSource, remoteSource } from './harness/index.ts';
 
 const TOKEN = 'bound-to-one-address';
 

@@ -28,16 +28,8 @@ import {
   trustSource,
   updateSource,
 } from '@sluice/contracts';
-import { listenOnLoopback, onCleanUp } from '@sluice/testing';
-import {
-  connect,
-  eventually,
-  inBothModes,
-  localSource,
-  readTree,
-  remoteSource,
-  temporaryFolder,
-} from './harness/index.ts';
+import { eventually, listenOnLoopback, onCleanUp, temporaryFolder } from '@sluice/testing';
+import { connect, inBothModes, localSource, readTree, remoteSource } from './harness/index.ts';
 
 inBothModes((sluice) => {
   let agent;

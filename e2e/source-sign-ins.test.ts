@@ -19,12 +19,11 @@ import {
   updateSource,
   waitForApproval,
 } from '@sluice/contracts';
+import { eventually, freePort, temporaryFolder } from '@sluice/testing';
 import {
   comeBack,
   connect,
   consentAs,
-  eventually,
-  freePort,
   hold,
   http,
   inBothModes,
@@ -36,7 +35,6 @@ import {
   signInAt,
   SignInProvider,
   Sluice,
-  temporaryFolder,
 } from './harness/index.ts';
 
 const OPERATOR = { role: 'operator' };

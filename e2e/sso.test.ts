@@ -9,7 +9,8 @@ import {
   showSso,
   startSso,
 } from '@sluice/contracts';
-import { eventually, inBothModes, invite, PASSWORD, readStored, setUpAs, visitor } from './harness/index.ts';
+import { eventually } from '@sluice/testing';
+import { inBothModes, invite, PASSWORD, readStored, setUpAs, visitor } from './harness/index.ts';
 import { ssoProvider } from './harness/sso-provider.ts';
 
 inBothModes((sluice) => {

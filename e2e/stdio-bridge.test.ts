@@ -1,8 +1,8 @@
 import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { beforeAll, expect, test } from '@jest/globals';
-import { onCleanUp } from '@sluice/testing';
-import { asTeam, eventually, inOneProcess, localSource, projectFile } from './harness/index.ts';
+import { eventually, onCleanUp } from '@sluice/testing';
+import { asTeam, inOneProcess, localSource, projectFile } from './harness/index.ts';
 import { localNotes } from './harness/protocol-sources.ts';
 
 function servesOverStdio(sluice) {

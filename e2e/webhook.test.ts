@@ -1,8 +1,8 @@
 import { expect, test } from '@jest/globals';
 import { createWorkspace, setWebhook, testWebhook } from '@sluice/contracts';
+import { eventually } from '@sluice/testing';
 import {
   askingTools,
-  eventually,
   hold,
   inBothModes,
   localSource,

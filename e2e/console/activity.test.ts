@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { beforeAll, expect, test } from '@jest/globals';
 import { createWorkspace, getAuditRetention, summarizeAudit } from '@sluice/contracts';
+import { eventually } from '@sluice/testing';
 import { expectAccessible } from '../harness/accessibility.ts';
 import { button, heading, HTML, inChromium } from '../harness/browser.ts';
-import { eventually } from '../harness/index.ts';
 import { invite, PASSWORD, setUpAs, signInAs } from '../harness/people.ts';
 import { addPastCalls } from './past-calls.ts';
 import { OWNER, signIn } from './sign-in.ts';

@@ -2,6 +2,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, test } from '@jest/globals';
 import { showPermissions, showReview, showSource } from '@sluice/contracts';
+import { temporaryFolder } from '@sluice/testing';
 import { join as commandLineOf } from 'shlex';
 import { expectAccessible } from '../harness/accessibility.ts';
 import { button, heading, inChromium, letBrowserVisit } from '../harness/browser.ts';
@@ -13,7 +14,6 @@ import {
   remoteSource,
   setUpAs,
   SignInProvider,
-  temporaryFolder,
 } from '../harness/index.ts';
 import { OWNER, signIn } from './sign-in.ts';
 

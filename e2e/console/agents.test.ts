@@ -8,18 +8,10 @@ import {
   setAgentGrants,
   showAgent,
 } from '@sluice/contracts';
+import { eventually, temporaryFolder } from '@sluice/testing';
 import { expectAccessible } from '../harness/accessibility.ts';
 import { button, heading, HTML, inChromium } from '../harness/browser.ts';
-import {
-  Actor,
-  askingTools,
-  connect,
-  eventually,
-  invite,
-  localSource,
-  setUpAs,
-  temporaryFolder,
-} from '../harness/index.ts';
+import { Actor, askingTools, connect, invite, localSource, setUpAs } from '../harness/index.ts';
 import { press, typeInto } from '../harness/keyboard.ts';
 import { OAuthClient } from '../harness/oauth-client.ts';
 import { confirm, rowOf } from './controls.ts';

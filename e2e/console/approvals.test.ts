@@ -1,8 +1,9 @@
 import { beforeAll, expect, test } from '@jest/globals';
 import { ExactNumber } from '@sluice/contracts';
+import { eventually } from '@sluice/testing';
 import { expectAccessible } from '../harness/accessibility.ts';
 import { button, heading, HTML, inChromium, PHONE } from '../harness/browser.ts';
-import { askingTools, connect, eventually, localSource, refusal } from '../harness/index.ts';
+import { askingTools, connect, localSource, refusal } from '../harness/index.ts';
 import { setUpAs } from '../harness/people.ts';
 import { OWNER, signIn } from './sign-in.ts';
 

@@ -15,9 +15,10 @@ import {
   showSource,
   showSourceTool,
 } from '@sluice/contracts';
+import { eventually } from '@sluice/testing';
 import { expectAccessible } from '../harness/accessibility.ts';
 import { button, heading, HTML, inChromium } from '../harness/browser.ts';
-import { askingTools, eventually, invite, PASSWORD, remoteSource, setUpAs } from '../harness/index.ts';
+import { askingTools, invite, PASSWORD, remoteSource, setUpAs } from '../harness/index.ts';
 import { expectEachState } from './list-states.ts';
 import { OWNER, signIn } from './sign-in.ts';
 

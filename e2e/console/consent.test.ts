@@ -5,18 +5,10 @@ import { Client as OlderClient } from '@modelcontextprotocol/sdk/client/index.js
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { StreamableHTTPClientTransport as OlderTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 import { listClients, setSso } from '@sluice/contracts';
-import { onCleanUp, serveOnLoopback } from '@sluice/testing';
+import { eventually, freePort, onCleanUp, serveOnLoopback, temporaryFolder } from '@sluice/testing';
 import { expectAccessible } from '../harness/accessibility.ts';
 import { button, enter, heading, HTML, inChromium, letBrowserVisit, PHONE } from '../harness/browser.ts';
-import {
-  eventually,
-  freePort,
-  http,
-  localSource,
-  projectFile,
-  setUpAs,
-  temporaryFolder,
-} from '../harness/index.ts';
+import { http, localSource, projectFile, setUpAs } from '../harness/index.ts';
 import { expireAccessTokens, OAuthClient } from '../harness/oauth-client.ts';
 import { ssoProvider } from '../harness/sso-provider.ts';
 import { OWNER } from './sign-in.ts';

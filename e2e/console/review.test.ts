@@ -1,8 +1,9 @@
 import { beforeAll, expect, test } from '@jest/globals';
 import { addSource, allowReads, removeSource, showReview } from '@sluice/contracts';
+import { eventually } from '@sluice/testing';
 import { expectAccessible } from '../harness/accessibility.ts';
 import { button, HTML, inChromium } from '../harness/browser.ts';
-import { askingTools, connect, eventually, localSource, refusal, remoteSource } from '../harness/index.ts';
+import { askingTools, connect, localSource, refusal, remoteSource } from '../harness/index.ts';
 import { setUpAs } from '../harness/people.ts';
 import { OWNER, signIn } from './sign-in.ts';
 

@@ -10,10 +10,10 @@ import {
   showWebhook,
   whoami,
 } from '@sluice/contracts';
+import { eventually } from '@sluice/testing';
 import { expectAccessible } from '../harness/accessibility.ts';
 import { button, heading, inChromium, letBrowserVisit } from '../harness/browser.ts';
 import {
-  eventually,
   invite,
   localSource,
   PASSWORD,

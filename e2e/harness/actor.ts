@@ -39,13 +39,11 @@ export class Actor {
   }
 
   /** The items of every page. */
-  async all<Input extends z.ZodObject, Item>(
+  all<Input extends z.ZodObject, Item>(
     operation: Operation<Input, z.ZodType<Page<Item>>, unknown>,
     input: z.input<Input> = {} as z.input<Input>,
   ): Promise<Item[]> {
-    const items: Item[] = [];
-    for await (const page of this.client.pages(operation, input)) items.push(...page);
-    return items;
+    return this.client.all(operation, input);
   }
 
   call(name: string, input: JsonObject = {}): Promise<JsonObject> {

@@ -78,6 +78,20 @@ export class SignInProvider {
     );
   }
 
+  /** Registers a client, and gives the config of an API source that signs in with it, for the scopes a and b. */
+  apiConfig(): object {
+    const { origin } = this;
+    this.clients.set('own', { secret: 'own-secret' });
+    const oauth = {
+      authorizationUrl: `${origin}/authorize`,
+      tokenUrl: `${origin}/token`,
+      clientId: 'own',
+      clientSecret: 'own-secret',
+      scopes: ['a', 'b'],
+    };
+    return { type: 'api', api: { baseUrl: `${origin}/api`, authType: 'oauth', oauth } };
+  }
+
   expireTokens(): void {
     for (const grant of this.grants) grant.expiresAt = 0;
   }

@@ -19,4 +19,4 @@ class VaultModule {}
 
 export const start: StartService = messageService(VaultModule);
 export { rootKeyIdIn } from './keys/root-key-id.ts';
-export { RootKeys };
+export { RootKeys } from './keys/root-keys.ts';

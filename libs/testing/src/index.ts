@@ -1,6 +1,7 @@
 export * from './clean-up.ts';
 export * from './conformance.ts';
 export * from './eventually.ts';
+export * from './folder-with.ts';
 export * from './nats.ts';
 export * from './ports.ts';
 export * from './postgres.ts';

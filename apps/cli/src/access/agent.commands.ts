@@ -1,9 +1,8 @@
-import { listAgents, removeAgent, type Role, setAgentGrants, SluiceError } from '@sluice/contracts';
+import { listAgents, removeAgent, type Role, safeLine, setAgentGrants, SluiceError } from '@sluice/contracts';
 import type { Command } from 'commander';
 import { print, printList } from '../output/print.ts';
-import { safeLine } from '../output/safe-text.ts';
 import { done, localTime } from '../output/style.ts';
-import { allItems, connect } from '../server/connection.ts';
+import { connect } from '../server/connection.ts';
 import {
   type GrantFlags,
   grantsFrom,
@@ -37,7 +36,7 @@ export function addAgentCommands(program: Command): void {
 
 async function list(_flags: object, command: Command): Promise<void> {
   const { client } = await connect(command);
-  const agents = await allItems(client.pages(listAgents, {}));
+  const agents = await client.all(listAgents, {});
   printList(command, agents, 'No agents yet. Make one with: sluice key create AGENT', {
     agent: (agent) => agent.name,
     owner: (agent) => agent.owner,
@@ -53,7 +52,7 @@ async function grant(
   command: Command,
 ): Promise<void> {
   const { client } = await connect(command);
-  const agents = add ? await allItems(client.pages(listAgents, {})) : [];
+  const agents = add ? await client.all(listAgents, {}) : [];
   const earlier = agents.find(({ name }) => name === agent);
   if (add && !earlier)
     throw new SluiceError('agent_not_found', `No agent is named "${agent}". See: sluice agent list`);

@@ -1,9 +1,8 @@
-import { disconnectClient, listClients, parseInput } from '@sluice/contracts';
+import { disconnectClient, listClients, parseInput, safeLine } from '@sluice/contracts';
 import type { Command } from 'commander';
 import { print, printList } from '../output/print.ts';
-import { safeLine } from '../output/safe-text.ts';
 import { done, localTime } from '../output/style.ts';
-import { allItems, connect } from '../server/connection.ts';
+import { connect } from '../server/connection.ts';
 import { describeGrants } from './grants.ts';
 
 export function addClientCommands(program: Command): void {
@@ -18,7 +17,7 @@ export function addClientCommands(program: Command): void {
 
 async function list(_flags: object, command: Command): Promise<void> {
   const { client } = await connect(command);
-  const connected = await allItems(client.pages(listClients, {}));
+  const connected = await client.all(listClients, {});
   printList(command, connected, 'No client has signed in. To set one up, run: sluice connect CLIENT', {
     id: (each) => each.id,
     client: (each) => each.client,

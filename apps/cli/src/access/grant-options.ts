@@ -2,7 +2,6 @@ import { type GrantView, listTools, type Role, ROLES, type SluiceClient } from '
 import { Option } from 'commander';
 import { repeated, slug } from '../input/values.ts';
 import { warn } from '../output/print.ts';
-import { allItems } from '../server/connection.ts';
 
 export interface GrantFlags {
   role?: Role;
@@ -45,9 +44,7 @@ export async function warnOfEmptyScope(
 ): Promise<void> {
   if (path !== undefined && !sources) warn('A grant with a path prefix gives no access to any MCP source.');
   if (!tools) return;
-  const offered = (await allItems(client.pages(listTools, {}))).filter(
-    ({ source }) => sources?.includes(source) ?? true,
-  );
+  const offered = (await client.all(listTools, {})).filter(({ source }) => sources?.includes(source) ?? true);
   const names = new Set(offered.flatMap(({ name, definition }) => [name, definition.name]));
   const unknown = tools.filter((tool) => !names.has(tool));
   if (unknown.length > 0) warn(`No such tool is on offer now: ${unknown.join(', ')}. See: sluice tools`);

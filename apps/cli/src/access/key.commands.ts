@@ -1,12 +1,11 @@
-import { createKey, listKeys, parseInput, revokeKey } from '@sluice/contracts';
+import { createKey, listKeys, parseInput, revokeKey, safeLine } from '@sluice/contracts';
 import type { Command } from 'commander';
 import { profileOption } from '../input/profile.ts';
 import { durationInSeconds } from '../input/values.ts';
 import { fields } from '../output/layout.ts';
 import { print, printList, warn } from '../output/print.ts';
-import { safeLine } from '../output/safe-text.ts';
 import { done, localTime, paint } from '../output/style.ts';
-import { allItems, connect } from '../server/connection.ts';
+import { connect } from '../server/connection.ts';
 import {
   type GrantFlags,
   pathOption,
@@ -70,7 +69,7 @@ async function create(
 
 async function list(_flags: object, command: Command): Promise<void> {
   const { client } = await connect(command);
-  const keys = await allItems(client.pages(listKeys, {}));
+  const keys = await client.all(listKeys, {});
   keys.sort((a, b) => Date.parse(a.createdAt) - Date.parse(b.createdAt));
   printList(command, keys, 'No keys yet. Make one with: sluice key create AGENT', {
     id: (key) => key.id,

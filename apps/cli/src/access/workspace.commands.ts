@@ -4,7 +4,7 @@ import { profileName } from '../input/profile.ts';
 import { slug as parseSlug } from '../input/values.ts';
 import { print, printList } from '../output/print.ts';
 import { done } from '../output/style.ts';
-import { allItems, connect } from '../server/connection.ts';
+import { connect } from '../server/connection.ts';
 
 export function addWorkspaceCommands(program: Command): void {
   const group = program.command('workspace').description('keep sets of sources and agents apart');
@@ -35,7 +35,7 @@ async function setProfile(profile: string, _flags: object, command: Command): Pr
 
 async function list(_flags: object, command: Command): Promise<void> {
   const { client } = await connect(command);
-  const workspaces = await allItems(client.pages(listWorkspaces, {}));
+  const workspaces = await client.all(listWorkspaces, {});
   printList(command, workspaces, 'You belong to no workspace.', {
     workspace: (workspace) => workspace.slug,
     role: (workspace) => workspace.role,

@@ -5,14 +5,14 @@ import {
   denyCall,
   listApprovals,
   listStandingApprovals,
+  safeLine,
   showApproval,
   withdrawApproval,
 } from '@sluice/contracts';
 import { type Command, Option } from 'commander';
 import { print, printList } from '../output/print.ts';
-import { safeLine } from '../output/safe-text.ts';
 import { done, localTime } from '../output/style.ts';
-import { allItems, connect } from '../server/connection.ts';
+import { connect } from '../server/connection.ts';
 import { describeApproval, previewArguments, SPANS } from './describe-approval.ts';
 
 export function addApprovalCommands(program: Command): void {
@@ -38,7 +38,7 @@ export function addApprovalCommands(program: Command): void {
 
 async function list(_flags: object, command: Command): Promise<void> {
   const { client } = await connect(command);
-  printList(command, await allItems(client.pages(listApprovals, {})), 'No call waits for a decision.', {
+  printList(command, await client.all(listApprovals, {}), 'No call waits for a decision.', {
     id: (approval) => approval.id,
     agent: (approval) => approval.agent,
     tool: (approval) => approval.tool,
@@ -77,7 +77,7 @@ async function deny(id: string, { reason }: { reason?: string }, command: Comman
 
 async function standing(_flags: object, command: Command): Promise<void> {
   const { client } = await connect(command);
-  printList(command, await allItems(client.pages(listStandingApprovals, {})), 'No standing approvals.', {
+  printList(command, await client.all(listStandingApprovals, {}), 'No standing approvals.', {
     id: (approval) => approval.id,
     agent: (approval) => approval.agent,
     tool: (approval) => coveredBy(approval),

@@ -1,6 +1,5 @@
-import type { ApprovalView } from '@sluice/contracts';
+import { type ApprovalView, safeJson } from '@sluice/contracts';
 import { fields } from '../output/layout.ts';
-import { safeJson } from '../output/safe-text.ts';
 import { localTime } from '../output/style.ts';
 
 const PREVIEW_LENGTH = 60;

@@ -1,8 +1,8 @@
 import { resolve } from 'node:path';
+import { safeLine } from '@sluice/contracts';
 import type { Command } from 'commander';
 import { print } from '../output/print.ts';
 import { withProgress } from '../output/progress.ts';
-import { safeLine } from '../output/safe-text.ts';
 import { done, localTime } from '../output/style.ts';
 import type { BackupReport } from './back-up.ts';
 import type { RestoreReport } from './restore.ts';

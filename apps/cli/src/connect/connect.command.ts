@@ -4,12 +4,12 @@ import {
   findClient,
   KEY_SETUPS,
   OAUTH_SETUPS,
+  safeText,
   SluiceError,
   whoami,
 } from '@sluice/contracts';
 import type { Command } from 'commander';
 import { print } from '../output/print.ts';
-import { safeText } from '../output/safe-text.ts';
 import { connect } from '../server/connection.ts';
 
 const NAMES = Object.keys(CLIENT_TITLES).join(', ');

@@ -1,7 +1,13 @@
-import { type ConnectionStatus, patternIn, type Rules, type SourceConfig, traitsOf } from '@sluice/contracts';
+import {
+  type ConnectionStatus,
+  patternIn,
+  type Rules,
+  safeLine,
+  type SourceConfig,
+  traitsOf,
+} from '@sluice/contracts';
 import { quote } from 'shlex';
 import { type Field, fields, wrapNames } from '../output/layout.ts';
-import { safeLine } from '../output/safe-text.ts';
 import { count, done, paint } from '../output/style.ts';
 
 /** What an import says of one source. `--json` prints a list of these. */

@@ -1,8 +1,7 @@
-import { importSource, LIMITS, type SluiceClient, SluiceError, traitsOf } from '@sluice/contracts';
+import { importSource, LIMITS, safeLine, type SluiceClient, SluiceError, traitsOf } from '@sluice/contracts';
 import { planImport, type Planned, previewOf, type Skipped, skippedFor } from '@sluice/source-format';
 import type { Command } from 'commander';
 import { print, warn } from '../output/print.ts';
-import { safeLine } from '../output/safe-text.ts';
 import { connect } from '../server/connection.ts';
 import { describeImport, type Imported } from './describe-import.ts';
 

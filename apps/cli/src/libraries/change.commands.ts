@@ -5,12 +5,12 @@ import {
   moveFile,
   purgeFile,
   restoreFile,
+  safeLine,
   SluiceError,
   writeFile,
 } from '@sluice/contracts';
 import type { Command } from 'commander';
 import { print } from '../output/print.ts';
-import { safeLine } from '../output/safe-text.ts';
 import { count, done } from '../output/style.ts';
 import { connect } from '../server/connection.ts';
 import { inLibrary, versionNumber } from './in-library.ts';

@@ -1,7 +1,7 @@
 import { addSource, listLibraries } from '@sluice/contracts';
 import type { Command } from 'commander';
 import { printList } from '../output/print.ts';
-import { allItems, connect } from '../server/connection.ts';
+import { connect } from '../server/connection.ts';
 import { addNamed } from '../sources/add-named.ts';
 import { printSaved } from '../sources/print-saved.ts';
 import { addChangeCommands } from './change.commands.ts';
@@ -27,7 +27,7 @@ async function add(command: Command, slug: string): Promise<void> {
 
 async function list(_flags: object, command: Command): Promise<void> {
   const { client } = await connect(command);
-  const libraries = await allItems(client.pages(listLibraries, {}));
+  const libraries = await client.all(listLibraries, {});
   printList(command, libraries, 'No libraries. Make one with: sluice library add NAME', {
     library: ({ library }) => library,
     access: ({ access }) => access.map(({ role, path }) => `${role} on ${path}`).join(', '),

@@ -1,6 +1,6 @@
+import { safeLine } from '@sluice/contracts';
 import type { Command } from 'commander';
 import { print } from '../output/print.ts';
-import { safeLine } from '../output/safe-text.ts';
 import { count, done } from '../output/style.ts';
 
 /** A file that an import or an export left out. */

@@ -1,10 +1,9 @@
-import { fileHistory, type FileVersion, listTree, readFile, searchFiles } from '@sluice/contracts';
+import { fileHistory, type FileVersion, listTree, readFile, safeText, searchFiles } from '@sluice/contracts';
 import type { Command } from 'commander';
 import { wholeNumber } from '../input/values.ts';
 import { print, printList, wantsJson } from '../output/print.ts';
-import { safeText } from '../output/safe-text.ts';
 import { localTime } from '../output/style.ts';
-import { allItems, connect } from '../server/connection.ts';
+import { connect } from '../server/connection.ts';
 import { inLibrary, versionNumber } from './in-library.ts';
 
 const PROVENANCE: Record<string, (row: Partial<FileVersion>) => string> = {
@@ -46,7 +45,7 @@ async function tree(
   command: Command,
 ): Promise<void> {
   const { client } = await connect(command);
-  const entries = await allItems(client.pages(listTree, { library, path, ...flags }));
+  const entries = await client.all(listTree, { library, path, ...flags });
   printList(command, entries, 'No files.', {
     path: (entry) => (entry.type === 'folder' ? `${entry.path}/` : entry.path),
     bytes: (entry) => (entry.type === 'file' ? String(entry.bytes) : ''),
@@ -95,7 +94,7 @@ async function search(
 
 async function history(library: string, path: string, _flags: object, command: Command): Promise<void> {
   const { client } = await connect(command);
-  printList(command, await allItems(client.pages(fileHistory, { library, path })), 'No versions.', {
+  printList(command, await client.all(fileHistory, { library, path }), 'No versions.', {
     ...PROVENANCE,
     change: ({ change, section }) => (section ? `${change} of ${section}` : change),
     path: (entry) => entry.path,

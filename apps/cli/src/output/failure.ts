@@ -1,6 +1,5 @@
-import { type Failure, SluiceError } from '@sluice/contracts';
+import { type Failure, safeJson, safeText, SluiceError } from '@sluice/contracts';
 import { CommanderError } from 'commander';
-import { safeJson, safeText } from './safe-text.ts';
 import { paint } from './style.ts';
 
 /** Prints one message on stderr, without a stack, and makes the process exit non-zero. */

@@ -1,4 +1,4 @@
-import { safeLine, safeText } from './safe-text.ts';
+import { safeLine, safeText } from '@sluice/contracts';
 import { paint, type Tone } from './style.ts';
 
 export type Cell = string | { text: string; tone: Tone };

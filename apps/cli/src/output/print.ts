@@ -1,6 +1,6 @@
+import { safeJson, safeText } from '@sluice/contracts';
 import type { Command } from 'commander';
 import { type Cell, table } from './layout.ts';
-import { safeJson, safeText } from './safe-text.ts';
 import { paint } from './style.ts';
 
 export function wantsJson(command: Command): boolean {

@@ -1,4 +1,4 @@
-import { safeLine } from './safe-text.ts';
+import { safeLine } from '@sluice/contracts';
 
 const FRAMES = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏';
 const FRAME_MS = 100;

@@ -1,10 +1,9 @@
-import { createInvitation, listInvitations, revokeInvitation } from '@sluice/contracts';
+import { createInvitation, listInvitations, revokeInvitation, safeLine } from '@sluice/contracts';
 import type { Command } from 'commander';
 import { describeGrants } from '../access/grants.ts';
 import { print, printList } from '../output/print.ts';
-import { safeLine } from '../output/safe-text.ts';
 import { done, localTime } from '../output/style.ts';
-import { allItems, connect } from '../server/connection.ts';
+import { connect } from '../server/connection.ts';
 import { describeLink, type TermFlags, termsOf, withTermOptions } from './terms.ts';
 
 export function addInvitationCommands(program: Command): void {
@@ -31,7 +30,7 @@ async function create(flags: TermFlags, command: Command): Promise<void> {
 
 async function list(_flags: object, command: Command): Promise<void> {
   const { client } = await connect(command);
-  const invitations = await allItems(client.pages(listInvitations, {}));
+  const invitations = await client.all(listInvitations, {});
   printList(command, invitations, 'No open invitations. Make one with: sluice invitation create', {
     id: (invitation) => invitation.id,
     role: (invitation) => invitation.role,

@@ -5,6 +5,7 @@ import {
   endSession,
   lookUpLink,
   resetPassword,
+  safeLine,
   type Session,
   setUpOwner,
   SluiceError,
@@ -14,7 +15,6 @@ import { homeFolder } from '@sluice/runtime';
 import type { Command } from 'commander';
 import { readName, readPasswords } from '../input/passwords.ts';
 import { print, warn } from '../output/print.ts';
-import { safeLine } from '../output/safe-text.ts';
 import { count, done } from '../output/style.ts';
 import { connect } from '../server/connection.ts';
 import { type Login, readLogin, removeLogin, writeLogin } from '../server/login-file.ts';

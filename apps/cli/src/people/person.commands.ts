@@ -6,6 +6,7 @@ import {
   MemberRole,
   type MemberView,
   removeMember,
+  safeLine,
   SluiceError,
 } from '@sluice/contracts';
 import { homeFolder } from '@sluice/runtime';
@@ -19,9 +20,8 @@ import {
 } from '../access/grant-options.ts';
 import { describeGrants, mergeGrants } from '../access/grants.ts';
 import { print, printList } from '../output/print.ts';
-import { safeLine } from '../output/safe-text.ts';
 import { count, done, localTime } from '../output/style.ts';
-import { allItems, connect } from '../server/connection.ts';
+import { connect } from '../server/connection.ts';
 import { homeServerUrl } from '../server/home-server.ts';
 import { createHostLink } from '../server/host-link.ts';
 import { describeLink, type TermFlags, termsOf, withTermOptions } from './terms.ts';
@@ -55,7 +55,7 @@ export function addPersonCommands(program: Command): void {
 
 async function list(_flags: object, command: Command): Promise<void> {
   const { client } = await connect(command);
-  printList(command, await allItems(client.pages(listMembers, {})), 'Nobody is here.', {
+  printList(command, await client.all(listMembers, {}), 'Nobody is here.', {
     person: (member) => member.name,
     role: (member) => member.role,
     joined: (member) => localTime(member.joinedAt),
@@ -75,7 +75,7 @@ async function setRole(person: string, role: MemberRole, _flags: object, command
 
 async function grant(person: string, flags: GrantFlags & { add?: boolean }, command: Command): Promise<void> {
   const { client } = await connect(command);
-  const members = flags.add ? await allItems(client.pages(listMembers, {})) : [];
+  const members = flags.add ? await client.all(listMembers, {}) : [];
   const earlier = members.find(({ name }) => name === person);
   if (flags.add && !earlier) {
     throw new SluiceError('person_not_found', `Nobody here is named "${person}". See: sluice person list`);

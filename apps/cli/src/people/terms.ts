@@ -1,4 +1,4 @@
-import type { Terms } from '@sluice/contracts';
+import { safeLine, type Terms } from '@sluice/contracts';
 import type { Command } from 'commander';
 import {
   type GrantFlags,
@@ -8,7 +8,6 @@ import {
   sourceOption,
   toolOption,
 } from '../access/grant-options.ts';
-import { safeLine } from '../output/safe-text.ts';
 import { localTime } from '../output/style.ts';
 
 export interface TermFlags extends GrantFlags {

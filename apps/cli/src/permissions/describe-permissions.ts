@@ -1,6 +1,5 @@
-import { patternIn, type PermissionsView, type Rules, type ToolRule } from '@sluice/contracts';
+import { patternIn, type PermissionsView, type Rules, safeLine, type ToolRule } from '@sluice/contracts';
 import { type Cell, type Field, fields, table, wrapNames } from '../output/layout.ts';
-import { safeLine } from '../output/safe-text.ts';
 import { count, done, paint } from '../output/style.ts';
 
 type Tool = PermissionsView['tools'][number];

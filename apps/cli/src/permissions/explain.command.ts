@@ -1,8 +1,7 @@
-import { explain, KeyId, parseInput, type Verdict } from '@sluice/contracts';
+import { explain, KeyId, parseInput, safeLine, type Verdict } from '@sluice/contracts';
 import type { Command } from 'commander';
 import { fields } from '../output/layout.ts';
 import { print } from '../output/print.ts';
-import { safeLine } from '../output/safe-text.ts';
 import { paint, type Tone } from '../output/style.ts';
 import { connect } from '../server/connection.ts';
 

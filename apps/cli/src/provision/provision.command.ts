@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
+import { safeLine } from '@sluice/contracts';
 import { type Command, InvalidArgumentError } from 'commander';
 import { print } from '../output/print.ts';
-import { safeLine } from '../output/safe-text.ts';
 import { done } from '../output/style.ts';
 
 export function addProvisionCommand(program: Command): void {

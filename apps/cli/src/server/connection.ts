@@ -38,9 +38,3 @@ export async function connect(command: Command): Promise<Connection> {
   );
   return { client, isLocal };
 }
-
-export async function allItems<Item>(pages: AsyncIterable<Item[]>): Promise<Item[]> {
-  const items: Item[] = [];
-  for await (const page of pages) items.push(...page);
-  return items;
-}

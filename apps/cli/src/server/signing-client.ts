@@ -2,13 +2,13 @@ import {
   type ClientOptions,
   createSession,
   type Operation,
+  safeLine,
   SluiceClient,
   SluiceError,
 } from '@sluice/contracts';
 import type { Command } from 'commander';
 import type { z } from 'zod';
 import { readPasswords } from '../input/passwords.ts';
-import { safeLine } from '../output/safe-text.ts';
 
 /** Asks for the password, once, when a stored token is not enough. The session that it gets stays in memory. */
 export class SigningClient extends SluiceClient {

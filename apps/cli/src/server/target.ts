@@ -3,7 +3,7 @@ import { isLoopback } from '@sluice/runtime';
 import type { Login } from './login-file.ts';
 
 /** The server that runs from the CLI's own home. */
-export interface OwnServer {
+interface OwnServer {
   url: string;
   /** False if it runs from another home. */
   isLocal?: boolean;

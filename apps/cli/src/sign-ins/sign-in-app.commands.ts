@@ -3,6 +3,7 @@ import {
   listSignInApps,
   readGoogleClient,
   removeSignInApp,
+  safeLine,
   setSignInApp,
   type SignInAppView,
   SluiceError,
@@ -11,9 +12,8 @@ import { Argument, type Command, Option } from 'commander';
 import { readSecrets } from '../input/secrets.ts';
 import { fields } from '../output/layout.ts';
 import { print, printList, warn } from '../output/print.ts';
-import { safeLine } from '../output/safe-text.ts';
 import { done } from '../output/style.ts';
-import { allItems, connect } from '../server/connection.ts';
+import { connect } from '../server/connection.ts';
 
 const SERVICE = "google, slack, microsoft, or a sign-in service's issuer address";
 const ANY_LOOPBACK = 'any loopback address';
@@ -86,16 +86,11 @@ function printSaved(command: Command, app: SignInAppView): void {
 
 async function list(_flags: object, command: Command): Promise<void> {
   const { client } = await connect(command);
-  printList(
-    command,
-    await allItems(client.pages(listSignInApps, {})),
-    'No sign-in apps. Most services need none.',
-    {
-      service: (app) => app.issuer,
-      client: (app) => app.clientId,
-      redirect: (app) => app.redirectUri ?? ANY_LOOPBACK,
-    },
-  );
+  printList(command, await client.all(listSignInApps, {}), 'No sign-in apps. Most services need none.', {
+    service: (app) => app.issuer,
+    client: (app) => app.clientId,
+    redirect: (app) => app.redirectUri ?? ANY_LOOPBACK,
+  });
 }
 
 async function remove(service: string, _flags: object, command: Command): Promise<void> {

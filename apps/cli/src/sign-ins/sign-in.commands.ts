@@ -1,14 +1,13 @@
-import { listSignIns, signOutOfSource, type SignInView, testSource } from '@sluice/contracts';
+import { listSignIns, safeLine, type SignInView, signOutOfSource, testSource } from '@sluice/contracts';
 import type { Command } from 'commander';
 import type { z } from 'zod';
 import { profileOption } from '../input/profile.ts';
 import { slug as parseSlug } from '../input/values.ts';
 import { print, printList, warn } from '../output/print.ts';
 import { withProgress } from '../output/progress.ts';
-import { safeLine } from '../output/safe-text.ts';
 import { done, localTime } from '../output/style.ts';
 import { allowReadsOf, noteOnRules } from '../permissions/source-reports.ts';
-import { allItems, connect } from '../server/connection.ts';
+import { connect } from '../server/connection.ts';
 import { describeTest, isConnected } from '../sources/describe-source.ts';
 import { addSignInAppCommands } from './sign-in-app.commands.ts';
 import { signInThroughBrowser } from './through-browser.ts';
@@ -83,7 +82,7 @@ async function list(_flags: object, command: Command): Promise<void> {
   const { client } = await connect(command);
   printList(
     command,
-    await allItems(client.pages(listSignIns, {})),
+    await client.all(listSignIns, {}),
     'No sign-ins yet. Sign in with: sluice mcp login NAME',
     {
       source: (signIn) => signIn.source,

@@ -6,6 +6,7 @@ import {
   type AccountRef,
   AuthorizationResponse,
   finishSignIn,
+  safeLine,
   showSignIn,
   SIGN_IN_SECONDS,
   signInToSource,
@@ -15,7 +16,6 @@ import {
 } from '@sluice/contracts';
 import type { z } from 'zod';
 import { withProgress } from '../output/progress.ts';
-import { safeLine } from '../output/safe-text.ts';
 
 const POLL_MS = 300;
 const WAITING = 'Waiting for you to sign in';

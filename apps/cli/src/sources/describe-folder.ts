@@ -1,6 +1,11 @@
-import { describeNote, type FileNote, type FolderProblem, type FolderState } from '@sluice/contracts';
+import {
+  describeNote,
+  type FileNote,
+  type FolderProblem,
+  type FolderState,
+  safeLine,
+} from '@sluice/contracts';
 import { type Field, fields } from '../output/layout.ts';
-import { safeLine } from '../output/safe-text.ts';
 import { paint } from '../output/style.ts';
 
 export function folderTrouble(folder: FolderState | null): Field[] {

@@ -1,6 +1,12 @@
-import type { Change, ChangesReview, FieldChange, TrustReview } from '@sluice/contracts';
+import {
+  type Change,
+  type ChangesReview,
+  type FieldChange,
+  safeLine,
+  safeText,
+  type TrustReview,
+} from '@sluice/contracts';
 import { type Field, fields } from '../output/layout.ts';
-import { safeLine, safeText } from '../output/safe-text.ts';
 import { count, localTime, paint, type Tone } from '../output/style.ts';
 
 export function describeTrust(slug: string, review: TrustReview): string[] {

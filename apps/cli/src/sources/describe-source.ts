@@ -1,6 +1,7 @@
 import {
   type ConnectionStatus,
   isDetail,
+  safeLine,
   type SourceConfig,
   type SourceDetail,
   type SourceOutcome,
@@ -8,7 +9,6 @@ import {
   traitsOf,
 } from '@sluice/contracts';
 import { type Field, fields, wrapNames } from '../output/layout.ts';
-import { safeLine } from '../output/safe-text.ts';
 import { count, localTime, paint, type Tone } from '../output/style.ts';
 import { folderTrouble } from './describe-folder.ts';
 

@@ -1,13 +1,19 @@
 import { existsSync } from 'node:fs';
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
-import { exportSource, listSources, secretNamesOf, SluiceError, type SourceExport } from '@sluice/contracts';
+import {
+  exportSource,
+  listSources,
+  safeLine,
+  secretNamesOf,
+  SluiceError,
+  type SourceExport,
+} from '@sluice/contracts';
 import type { Command } from 'commander';
 import { slug as parseSlug } from '../input/values.ts';
 import { print } from '../output/print.ts';
-import { safeLine } from '../output/safe-text.ts';
 import { count, done } from '../output/style.ts';
-import { allItems, connect } from '../server/connection.ts';
+import { connect } from '../server/connection.ts';
 
 const DEFAULT_FOLDER = 'sluice-sources';
 
@@ -30,9 +36,7 @@ async function run(
   const [name, folder = DEFAULT_FOLDER] =
     second === undefined && /[./\\]/.test(first ?? '') ? [undefined, first] : [first, second];
   const { client } = await connect(command);
-  const slugs = name
-    ? [parseSlug(name)]
-    : (await allItems(client.pages(listSources, {}))).map(({ slug }) => slug);
+  const slugs = name ? [parseSlug(name)] : (await client.all(listSources, {})).map(({ slug }) => slug);
   const taken = slugs.map((slug) => resolve(folder, slug)).find((path) => existsSync(path));
   if (taken)
     throw new SluiceError(

@@ -20,7 +20,7 @@ import { withProgress } from '../output/progress.ts';
 import { count } from '../output/style.ts';
 import { allowReadsOf, noteOnRules, type RulesNote } from '../permissions/source-reports.ts';
 import { addServeCommand } from '../serve/serve.command.ts';
-import { allItems, connect } from '../server/connection.ts';
+import { connect } from '../server/connection.ts';
 import { describeFolderProblem } from './describe-folder.ts';
 import { addSignInCommands } from '../sign-ins/sign-in.commands.ts';
 import { describeTest, isConnected } from './describe-source.ts';
@@ -136,8 +136,7 @@ function surroundingsFor(isLocal: boolean): Surroundings {
 async function doctor(name: string | undefined, _flags: object, command: Command): Promise<void> {
   const { client } = await connect(command);
   const { role } = await client.call(whoami, {});
-  const problems =
-    name === undefined && role === 'admin' ? await allItems(client.pages(listFolderProblems, {})) : [];
+  const problems = name === undefined && role === 'admin' ? await client.all(listFolderProblems, {}) : [];
   const slugs = name === undefined ? await enabledSlugs(client) : [name];
   const tests = await withProgress(
     `Testing ${name ?? count(slugs.length, 'source')}`,
@@ -159,7 +158,7 @@ async function doctor(name: string | undefined, _flags: object, command: Command
 }
 
 async function enabledSlugs(client: SluiceClient): Promise<string[]> {
-  const sources = await allItems(client.pages(listSources, {}));
+  const sources = await client.all(listSources, {});
   return sources.filter(({ enabled }) => enabled).map(({ slug }) => slug);
 }
 

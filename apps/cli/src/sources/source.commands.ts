@@ -12,7 +12,7 @@ import { print, printList } from '../output/print.ts';
 import { withProgress } from '../output/progress.ts';
 import { done } from '../output/style.ts';
 import { addAllowReadsCommand } from '../permissions/permission.commands.ts';
-import { allItems, connect } from '../server/connection.ts';
+import { connect } from '../server/connection.ts';
 import { addNamed } from './add-named.ts';
 import { describeSource, describeTest, isConnected, reviewCommand, statusOf } from './describe-source.ts';
 import { addExportCommand } from './export.command.ts';
@@ -47,7 +47,7 @@ export function addListCommand(group: Command, type?: string): void {
     .addOption(profileOption('with your sign-ins of this profile'));
   command.action(async () => {
     const { client } = await connect(command);
-    const sources = await allItems(client.pages(listSources, {}));
+    const sources = await client.all(listSources, {});
     const shown = sources.filter((source) => type === undefined || source.type === type);
     printList(command, shown, NO_SOURCES, {
       source: (source) => source.slug,

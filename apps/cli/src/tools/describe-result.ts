@@ -1,5 +1,4 @@
-import { isJsonObject, type JsonObject } from '@sluice/contracts';
-import { safeJson, safeLine, safeText } from '../output/safe-text.ts';
+import { isJsonObject, type JsonObject, safeJson, safeLine, safeText } from '@sluice/contracts';
 
 /** A tool's result for a person: its text, and a note in place of what a terminal cannot show. */
 export function describeResult({ content, structuredContent }: JsonObject): string[] {

@@ -12,7 +12,7 @@ import type { Command } from 'commander';
 import { profileOption } from '../input/profile.ts';
 import { print, printList } from '../output/print.ts';
 import { withProgress } from '../output/progress.ts';
-import { allItems, connect } from '../server/connection.ts';
+import { connect } from '../server/connection.ts';
 import { describeResult } from './describe-result.ts';
 
 const DESCRIPTION_LENGTH = 60;
@@ -39,7 +39,7 @@ export function addToolCommands(program: Command): void {
 
 async function list(_flags: object, command: Command): Promise<void> {
   const { client } = await connect(command);
-  const tools = await allItems(client.pages(listTools, {}));
+  const tools = await client.all(listTools, {});
   printList(command, tools, 'No tools yet. See whether your sources are connected: sluice source list', {
     tool: (tool) => tool.name,
     class: (tool) => tool.class,

@@ -1,8 +1,7 @@
-import { rotateVault, type VaultRotation } from '@sluice/contracts';
+import { rotateVault, safeLine, type VaultRotation } from '@sluice/contracts';
 import type { Command } from 'commander';
 import { print } from '../output/print.ts';
 import { withProgress } from '../output/progress.ts';
-import { safeLine } from '../output/safe-text.ts';
 import { done } from '../output/style.ts';
 import { connect } from '../server/connection.ts';
 

@@ -60,11 +60,7 @@ export function useAll<Input extends z.ZodObject, Item>(
   const { slug } = useWorkspace();
   return useQuery({
     queryKey: [slug, operation.name, input, 'all'],
-    async queryFn() {
-      const items: Item[] = [];
-      for await (const page of clientFor(slug).pages(operation, input)) items.push(...page);
-      return items;
-    },
+    queryFn: () => clientFor(slug).all(operation, input),
     ...LIVE,
   });
 }

@@ -4,7 +4,7 @@ import { type Heading, headingsIn } from './headings.ts';
 import { endsLine, lineEndingOf, startsWithRule, withLineEnding, withoutMark } from './line-endings.ts';
 import { type Section, sectionsIn } from './sections.ts';
 
-export interface SectionEdit {
+interface SectionEdit {
   section: string;
   content: string;
   isAppend: boolean;

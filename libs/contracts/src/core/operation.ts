@@ -3,7 +3,7 @@ import type { Caller } from '../access/caller.ts';
 import type { ErrorCode } from './errors.ts';
 import type { Message, ServiceName } from './message.ts';
 
-export type HttpMethod = 'GET' | 'POST' | 'PUT' | 'DELETE';
+type HttpMethod = 'GET' | 'POST' | 'PUT' | 'DELETE';
 
 /** Who may call: anyone, any credential of the workspace, any person in it, or its admins. */
 export type Access = 'public' | 'agent' | 'member' | 'admin';
@@ -55,7 +55,7 @@ export interface Invocation<Input> {
 }
 
 /** What the handler of a public operation receives. */
-export type PublicInvocation<Input> = Required<Omit<Invocation<Input>, 'caller'>>;
+type PublicInvocation<Input> = Required<Omit<Invocation<Input>, 'caller'>>;
 
 export interface Operation<
   Input extends z.ZodObject = z.ZodObject,

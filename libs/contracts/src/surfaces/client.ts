@@ -73,6 +73,16 @@ export class SluiceClient {
     } while (cursor !== undefined);
   }
 
+  /** The items of every page. */
+  async all<Input extends z.ZodObject, Item>(
+    operation: Operation<Input, z.ZodType<Page<Item>>, unknown>,
+    input: z.input<Input>,
+  ): Promise<Item[]> {
+    const items: Item[] = [];
+    for await (const page of this.pages(operation, input)) items.push(...page);
+    return items;
+  }
+
   private requestFor(
     { method, path, pathFields, hasBody }: Operation<z.ZodObject, z.ZodType, unknown>,
     input: JsonObject,

@@ -1,7 +1,6 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { join, resolve } from 'node:path';
 import { afterAll, expect, test } from '@jest/globals';
-import { cleanUp, temporaryFolder } from '@sluice/testing';
+import { cleanUp, folderWith } from '@sluice/testing';
 import { withoutUnnamedKeys } from './unnamed-keys.ts';
 import { planImport, planTextImport } from './plan-import.ts';
 import { distinctSlugs, slugOf } from './slugs.ts';
@@ -18,16 +17,7 @@ async function read(path) {
   return { ...Object.fromEntries(seen), skipped };
 }
 
-function written(files) {
-  const folder = temporaryFolder();
-  for (const [name, content] of Object.entries(files)) {
-    mkdirSync(dirname(join(folder, name)), { recursive: true });
-    writeFileSync(join(folder, name), typeof content === 'string' ? content : JSON.stringify(content));
-  }
-  return folder;
-}
-
-const readText = (text) => read(join(written({ file: text }), 'file'));
+const readText = (text) => read(join(folderWith({ file: text }), 'file'));
 const readOne = async (one) => (await readText({ mcpServers: { one } })).one;
 
 test('Claude Desktop: credentials are hidden, what steers the program is not, and a bad entry fails alone', async () => {
@@ -114,7 +104,7 @@ test("one project's server is the same source in Cursor's, Codex's, Gemini's and
     '.gemini/settings.json': { mcpServers: server('./bin/gate.js') },
     '.zed/settings.json': { context_servers: server('bin/gate.js') },
   };
-  const cwd = written(files);
+  const cwd = folderWith(files);
   for (const name of Object.keys(files)) {
     const { gate } = await read(join(cwd, name));
     expect(gate.mcp).toEqual({
@@ -161,7 +151,7 @@ test.each([
 
 test("Claude Code's user file may be larger than a config, as it also holds history", async () => {
   const state = { history: 'x'.repeat(2 ** 20), mcpServers: { one: { command: 'one' } } };
-  expect(await read(join(written({ '.claude.json': state }), '.claude.json'))).toHaveProperty('one');
+  expect(await read(join(folderWith({ '.claude.json': state }), '.claude.json'))).toHaveProperty('one');
 });
 
 test('over plain HTTP a header that is clearly a setting goes along, and no other', async () => {
@@ -186,7 +176,7 @@ test('a bare argument that looks like a key is not shown', async () => {
 test('a repeated key and empty values are read as the client reads them', async () => {
   const text =
     '{"theme": 1,\n"theme": 2, "mcpServers": {"a": {"command": "x", "env": [], "url": "", "includeTools": []}}}';
-  const { sources, warnings } = await planImport(join(written({ file: text }), 'file'), MAX_BYTES);
+  const { sources, warnings } = await planImport(join(folderWith({ file: text }), 'file'), MAX_BYTES);
   expect(sources).toMatchObject([{ slug: 'a', rules: { onlyTools: [] } }]);
   expect(warnings).toEqual([expect.stringContaining('line 2: "theme" is given twice')]);
 });
@@ -194,7 +184,7 @@ test('a repeated key and empty values are read as the client reads them', async 
 test('a tree gives its source folders, but none that is hidden or has broken rules', async () => {
   const config = { type: 'mcp', slug: 'other', mcp: { url: 'https://example.com/mcp' } };
   const found = await read(
-    written({
+    folderWith({
       'team/My Notes/config.json': config,
       'team/My Notes/guide.md': 'Read first.',
       'team/.trash/config.json': config,

@@ -3,7 +3,7 @@ import { isJsonObject, type JsonObject } from '@sluice/contracts';
 import { Flaw } from '../flaw.ts';
 
 /** Gives the parsed document at an address, or rejects with a `Flaw`. */
-export type LoadDocument = (url: string) => Promise<unknown>;
+type LoadDocument = (url: string) => Promise<unknown>;
 
 /** The parser's search for a missing target takes time with the square of the steps. */
 const MAX_STEPS = 128;
