@@ -393,18 +393,7 @@ inBothModes((sluice) => {
 
   test('an API signs in with the endpoints and client in its config, and is refreshed', async () => {
     const provider = await SignInProvider.start();
-    const { origin } = provider;
-    provider.clients.set('own', { secret: 'own-secret' });
-    const oauth = {
-      authorizationUrl: `${origin}/authorize`,
-      tokenUrl: `${origin}/token`,
-      clientId: 'own',
-      clientSecret: 'own-secret',
-      scopes: ['a', 'b'],
-      audience: 'crm',
-      extraParams: { prompt: 'consent' },
-    };
-    const config = { type: 'api', api: { baseUrl: `${origin}/api`, authType: 'oauth', oauth } };
+    const config = provider.apiConfig({ audience: 'crm', extraParams: { prompt: 'consent' } });
     expect(await sluice.owner.run(addSource, { slug: 'crm', config })).toMatchObject({
       connectionStatus: 'needs_auth',
     });

@@ -79,7 +79,7 @@ export class SignInProvider {
   }
 
   /** Registers a client, and gives the config of an API source that signs in with it, for the scopes a and b. */
-  apiConfig(): object {
+  apiConfig(moreSettings: object = {}): object {
     const { origin } = this;
     this.clients.set('own', { secret: 'own-secret' });
     const oauth = {
@@ -88,6 +88,7 @@ export class SignInProvider {
       clientId: 'own',
       clientSecret: 'own-secret',
       scopes: ['a', 'b'],
+      ...moreSettings,
     };
     return { type: 'api', api: { baseUrl: `${origin}/api`, authType: 'oauth', oauth } };
   }
