@@ -15,6 +15,8 @@ export interface Shelf {
   index: ToolIndex;
   nameTerms: ReadonlySet<string>;
   textTerms: ReadonlySet<string>;
+  /** What its scores are multiplied by. Default: 1. */
+  weight?: number;
 }
 
 interface Hit {
@@ -46,7 +48,8 @@ export function rankTools(
 
   const best: Hit[] = [];
   shelves.forEach((each, shelf) => {
-    scoresOn(each, wishes).forEach((score, tool) => {
+    scoresOn(each, wishes).forEach((plain, tool) => {
+      const score = plain * (each.weight ?? 1);
       if (score <= (best[limit - 1]?.score ?? 0) || !allows(shelf, tool)) return;
       best.splice(best.findLastIndex((hit) => hit.score >= score) + 1, 0, { shelf, tool, score });
       best.length = Math.min(best.length, limit);

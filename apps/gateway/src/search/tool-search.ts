@@ -21,6 +21,8 @@ import { indexTools, type ToolIndex } from './tool-index.ts';
 
 const SUMMARY_LENGTH = 200;
 const MAX_SOURCE_TEXT = 20_000;
+/** Sluice's own tools share everyday words with most requests, and an agent that searches rarely means them. */
+const OWN_WEIGHT = 0.5;
 
 /** A shelf, and for each of its tools the definition to show if the caller may use it. */
 interface Stocked extends Shelf {
@@ -81,6 +83,7 @@ export class ToolSearch {
       index: await this.indexes.get(tools)!,
       nameTerms: termSetOf([entry.slug, entry.name, entry.provider].join(' ')),
       textTerms: termSetOf(texts.join(' ')),
+      weight: entry.type === 'library' ? OWN_WEIGHT : 1,
     };
   }
 }
@@ -98,7 +101,13 @@ async function stockOperations(): Promise<Stocked> {
     ({ name, access, listed }) => access === 'agent' && !listed && !LIBRARY_TOOLS.has(name),
   ).map(mcpToolOf);
   const nameTerms = termSetOf('sluice');
-  return { index: await indexTools(tools), nameTerms, textTerms: new Set(), offered: (tool) => tools[tool] };
+  return {
+    index: await indexTools(tools),
+    nameTerms,
+    textTerms: new Set(),
+    weight: OWN_WEIGHT,
+    offered: (tool) => tools[tool],
+  };
 }
 
 function foundToolOf(tool: JsonObject, withSchema: boolean): FoundTool {
