@@ -219,6 +219,7 @@ services:
       DATABASE_URL: sqlite:/homes
       SLUICE_HOME: /homes/registry
       SLUICE_ROOT_KEY_FILE: /homes/vault/root.key
+      SLUICE_SET_ASIDE: /backups/set-aside
     volumes:
       - /homes
       - vault:/homes/vault
@@ -234,6 +235,7 @@ services:
       SLUICE_CREDENTIALS: /run/credentials
       SLUICE_HOME: /homes/registry
       SLUICE_ROOT_KEY_FILE: /homes/vault/root.key
+      SLUICE_SET_ASIDE: /backups/set-aside
     volumes:
       - postgres-credentials:/run/credentials:ro,nocopy
       - vault:/homes/vault

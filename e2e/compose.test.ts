@@ -1,4 +1,4 @@
-import { chmodSync, copyFileSync, readFileSync } from 'node:fs';
+import { chmodSync, copyFileSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from '@jest/globals';
 import { SERVICES } from '@sluice/contracts';
@@ -106,6 +106,12 @@ describeWithCompose('docker-compose.yml', () => {
         await compose.run('sqlite-admin', 'restore', '/backups/first');
         await compose.up();
         expect((await cli('agent', 'list')).map(({ name }) => name)).toEqual(['worker']);
+        const dataIn = (name, path) =>
+          readdirSync(compose.pathIn(name, path), { recursive: true }).filter((file) =>
+            file.endsWith('auth.sqlite'),
+          );
+        expect(dataIn('sqlite-admin', '/backups')).toHaveLength(1);
+        expect(dataIn('registry', '/var/lib/sluice')).toEqual([]);
       },
       LONG_MS,
     );

@@ -68,6 +68,7 @@ export const OF_COMMANDS: Meanings = {
     'none',
     "For commands that run in auth's home: the gateway's address, where that has another home.",
   ],
+  SLUICE_SET_ASIDE: ['`set-aside` in the home', 'The folder in which `restore` keeps the state from before.'],
 };
 
 export const OF_LIMITS: Record<LimitName, string> = {

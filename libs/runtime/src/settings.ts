@@ -26,6 +26,8 @@ export class Settings {
   readonly database: string;
   /** The folder of the SQLite files. */
   readonly dataFolder: string;
+  /** Where a restore puts the state from before. */
+  readonly setAsideFolder: string;
   readonly rootKey: string | undefined;
   readonly rootKeyFile: string | undefined;
   /** The addresses or networks whose X-Forwarded-For header is believed. */
@@ -53,6 +55,7 @@ export class Settings {
     const databaseUrl = env.DATABASE_URL || this.credentials?.databaseUrl;
     this.database = databaseUrl ? readDatabaseUrl(databaseUrl) : join(this.home, 'data');
     this.dataFolder = isPostgresUrl(this.database) ? join(this.home, 'data') : this.database;
+    this.setAsideFolder = resolve(env.SLUICE_SET_ASIDE || join(this.home, 'set-aside'));
     this.rootKey = env.SLUICE_ROOT_KEY || undefined;
     this.rootKeyFile = env.SLUICE_ROOT_KEY_FILE || undefined;
     this.trustedProxies = readProxies(env.SLUICE_TRUSTED_PROXIES);

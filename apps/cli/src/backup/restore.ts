@@ -44,7 +44,7 @@ export async function restore(install: Install, file: string): Promise<RestoreRe
     dropFolders();
     await stage(file, moment, schemas, await store.openStage(), folders);
     await assertStopped(store);
-    const aside = join(home, 'set-aside', new Date().toISOString().replace(/[:.]/g, '-'));
+    const aside = join(settings.setAsideFolder, new Date().toISOString().replace(/[:.]/g, '-'));
     const note = `It was restoring ${file}, and setting the state from before aside in ${aside}.`;
     const setAside = await withUnfinishedNote(home, note, () => swap(store, folders, home, aside));
     const needsRotation = rootKeys.newest().id !== moment.rootKeyId;
