@@ -17,14 +17,17 @@ export function flushTree(path: string): void {
   if (!stats.isSymbolicLink()) flushToDisk(path);
 }
 
-/** Renames a file or folder. From one file system to another, the original goes only once its copy is on disk. */
+/** Renames a file or folder. From one file system to another, the copy appears whole, and only then does the original go. */
 export function move(from: string, to: string): void {
   try {
     renameSync(from, to);
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code !== 'EXDEV') throw error;
-    cpSync(from, to, { recursive: true, verbatimSymlinks: true });
-    flushTree(to);
+    const draft = `${to}.draft`;
+    rmSync(draft, { recursive: true, force: true });
+    cpSync(from, draft, { recursive: true, verbatimSymlinks: true });
+    flushTree(draft);
+    renameSync(draft, to);
   }
   flushToDisk(dirname(to));
   rmSync(from, { recursive: true, force: true });
