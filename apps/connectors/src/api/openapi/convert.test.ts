@@ -312,8 +312,11 @@ describe('documents', () => {
   });
 });
 
-test('a reference with very many parts fails only its operation, at once', async () => {
-  const parameters = [{ $ref: `#${'/a'.repeat(100_000)}` }];
+test.each([
+  ['parts', '/a'.repeat(500)],
+  ['spaces', `/${' '.repeat(500_000)}a`],
+])('a reference with very many %s fails only its operation, at once', async (_noun, pointer) => {
+  const parameters = [{ $ref: `#${pointer}` }];
   const { tools, skipped } = await read({
     openapi: '3.0.3',
     paths: { '/a': { get: { parameters }, put: {} } },

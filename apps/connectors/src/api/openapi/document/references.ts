@@ -5,8 +5,9 @@ import { Flaw } from '../flaw.ts';
 /** Gives the parsed document at an address, or rejects with a `Flaw`. */
 type LoadDocument = (url: string) => Promise<unknown>;
 
-/** The parser's search for a missing target takes time with the square of the steps. */
+/** The parser takes time with the square of a reference's steps, and of the spaces in it. */
 const MAX_STEPS = 128;
+const MAX_CHARS = 2000;
 
 type Reference = JsonObject & { $ref: string };
 
@@ -51,8 +52,10 @@ export class References {
   private lookUp(reference: string): unknown {
     const why = this.unread.get(reference.split('#', 1)[0]!);
     if (why) return new Flaw(`the reference ${shown(reference)} was not read: ${why}`);
-    if (reference.split(/[/\\]/, MAX_STEPS + 1).length > MAX_STEPS)
-      return new Flaw(`the reference ${shown(reference)} has more than ${MAX_STEPS} parts`);
+    if (reference.length > MAX_CHARS || reference.split(/[/\\]/).length > MAX_STEPS)
+      return new Flaw(
+        `the reference ${shown(reference)} has more than ${MAX_STEPS} parts or ${MAX_CHARS} characters`,
+      );
     try {
       return this.parser.$refs.get(reference);
     } catch {
