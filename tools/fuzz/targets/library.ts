@@ -69,7 +69,8 @@ export const sections: Target = {
   name: 'sections',
   tokens: MARKDOWN,
   generate: (random) => `\n${random.text(MARKDOWN, 20)}`,
-  parse: sectionsIn,
+  // markdown-it is quadratic in quotes. `Jobs` knows, and runs such a text on a thread with a time limit.
+  parse: (text) => sectionsIn(text.replaceAll('>', '')),
   check(text, random) {
     const found = sectionsIn(text);
     // The reference knows no front matter or byte order mark.

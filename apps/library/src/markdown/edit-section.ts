@@ -40,8 +40,10 @@ function replaced(text: string, section: Section, content: string, ending: strin
   // Content that brings no spacing of its own takes that of the text that it replaces.
   const isSpaced = endsLine(content) || /[\r\n]/.test(content.slice(content.trimEnd().length));
   const gapAfter = isSpaced ? '' : text.slice(lastLineEndOf(text, section), end);
-  if (hasHeading) return content + gapAfter;
   const heading = text.slice(start, bodyStart);
+  // Some underlined headings are headings only after the text before them.
+  const repeatsHeading = content === heading || (endsLine(heading) && content.startsWith(heading));
+  if (hasHeading || repeatsHeading) return content + gapAfter;
   const gapBefore = /^[\r\n]/.test(content)
     ? ''
     : (/^(\r\n?|\n)/.exec(text.slice(bodyStart, end))?.[0] ?? '');

@@ -202,3 +202,14 @@ test('a last section that ends in a line of spaces is written back as it was rea
   const text = '# Plan\n\nSoon.\n  ';
   expect(replace(text, 'plan', read(text, 'plan'))).toBe(text);
 });
+
+test('each slug of an outline leads to its own section, also where an accent follows a dropped sign', () => {
+  const text = '# a!\u0301\n# \u00e1\n';
+  const slugs = sectionsIn(text).map((section) => section.slugs[0]);
+  expect(slugs.map((slug) => read(text, slug))).toEqual(['# a!\u0301\n', '# \u00e1\n']);
+});
+
+test('a heading that would be a list on its own is written back once', () => {
+  const text = '[a]: a\n- \n- \nText\n';
+  expect(replace(text, '1.', read(text, '1.'))).toBe(text);
+});

@@ -49,6 +49,8 @@ export function slugOf(title: string): string {
     .normalize('NFC')
     .toLowerCase()
     .replace(/[^\p{L}\p{M}\p{N}\s_-]|\p{Variation_Selector}/gu, '')
+    // An accent may now follow a letter, and `findSection` compares composed names.
+    .normalize('NFC')
     .trim()
     .replace(/\s/g, '-');
   return slug.length > MAX_SLUG_LENGTH ? Array.from(slug).slice(0, MAX_SLUG_LENGTH).join('') : slug;
