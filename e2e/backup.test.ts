@@ -21,17 +21,8 @@ import {
   waitForApproval,
   writeFile,
 } from '@sluice/contracts';
-import { describeWithPostgres, startPostgres } from '@sluice/testing';
-import {
-  Actor,
-  askingTools,
-  eventually,
-  hold,
-  inBothModes,
-  localSource,
-  Sluice,
-  temporaryFolder,
-} from './harness/index.ts';
+import { describeWithPostgres, eventually, startPostgres, temporaryFolder } from '@sluice/testing';
+import { Actor, askingTools, hold, inBothModes, localSource, Sluice } from './harness/index.ts';
 
 const SECRET = 'kept-in-the-vault';
 const NOTE = { library: 'library', path: '/plans/spring.md' };

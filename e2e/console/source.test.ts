@@ -11,17 +11,10 @@ import {
   showSource,
   updateSource,
 } from '@sluice/contracts';
+import { eventually, temporaryFolder } from '@sluice/testing';
 import { expectAccessible } from '../harness/accessibility.ts';
 import { button, heading, inChromium } from '../harness/browser.ts';
-import {
-  apiSource,
-  askingTools,
-  eventually,
-  localSource,
-  remoteSource,
-  setUpAs,
-  temporaryFolder,
-} from '../harness/index.ts';
+import { apiSource, askingTools, localSource, remoteSource, setUpAs } from '../harness/index.ts';
 import { OWNER, signIn } from './sign-in.ts';
 
 const SECRET = 'typed-only-in-the-console';

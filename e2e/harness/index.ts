@@ -1,4 +1,3 @@
-export { eventually, freePort, isRunning, temporaryFolder } from '@sluice/testing';
 export * from './actor.ts';
 export * from './api-source.ts';
 export * from './approvals.ts';

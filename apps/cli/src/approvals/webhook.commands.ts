@@ -1,6 +1,6 @@
-import { clearWebhook, setWebhook, SluiceError, testWebhook } from '@sluice/contracts';
+import { clearWebhook, setWebhook, testWebhook } from '@sluice/contracts';
 import type { Command } from 'commander';
-import { readSecrets } from '../input/secrets.ts';
+import { readSecret } from '../input/secrets.ts';
 import { print } from '../output/print.ts';
 import { withProgress } from '../output/progress.ts';
 import { done } from '../output/style.ts';
@@ -25,8 +25,7 @@ export function addWebhookCommands(program: Command): void {
 
 async function set({ urlEnv, allowPrivateNetworkHttp }: SetFlags, command: Command): Promise<void> {
   const { client } = await connect(command);
-  const [url] = urlEnv === undefined ? await readSecrets(["the webhook's URL"]) : [process.env[urlEnv]];
-  if (!url) throw new SluiceError('secret_missing', 'The variable that --url-env names is empty or not set.');
+  const url = await readSecret("the webhook's URL", '--url-env', urlEnv);
   const result = await client.call(setWebhook, { url: url.trim(), allowPrivateNetworkHttp });
   print(command, result, () => done('New approvals will be announced. To try it, run: sluice webhook test'));
 }

@@ -5,6 +5,7 @@ import { pipeline } from 'node:stream/promises';
 import { createGunzip, createGzip } from 'node:zlib';
 import { SluiceError } from '@sluice/contracts';
 import { flushToDisk, newId, VERSION } from '@sluice/runtime';
+import { endedLinesIn } from '../input/lines.ts';
 import { Entry, FORMAT, Head } from './entries.ts';
 
 const OPENING = '{"type":"sluice-backup"';
@@ -38,7 +39,8 @@ export async function writeBackup(file: string, entries: AsyncIterable<Entry>): 
 export async function* readBackup(file: string): AsyncIterable<Entry> {
   let last: Entry | undefined;
   try {
-    for await (const line of linesIn(file)) {
+    // Node's readline would read a thousand lines ahead, and a line can hold a whole library file.
+    for await (const line of endedLinesIn(textIn(file))) {
       const value: unknown = JSON.parse(line);
       const head = last ? undefined : Head.parse(value);
       if (head && head.format > FORMAT) throw tooNew(file, head.version);
@@ -70,23 +72,18 @@ function lineOf(entry: Entry): string {
   return `${JSON.stringify(entry)}\n`;
 }
 
-/** Node's readline would read a thousand lines ahead, and a line can hold a whole library file. */
-async function* linesIn(file: string): AsyncIterable<string> {
+async function* textIn(file: string): AsyncIterable<string> {
   const text = connect(
     createReadStream(file),
     createGunzip(),
     new PassThrough({ encoding: 'utf8' }),
     () => {},
   );
-  let open = '';
   let isFirst = true;
   for await (const chunk of text as AsyncIterable<string>) {
     if (isFirst && !OPENING.startsWith(chunk.slice(0, OPENING.length)))
       throw unusable(file, 'is no backup of Sluice');
     isFirst = false;
-    const lines = chunk.split('\n');
-    lines[0] = open + lines[0];
-    open = lines.pop()!;
-    yield* lines;
+    yield chunk;
   }
 }

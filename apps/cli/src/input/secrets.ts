@@ -20,6 +20,13 @@ export async function readSecrets(labels: string[]): Promise<string[]> {
   return values;
 }
 
+/** From the variable that `flag` names or, without one, as `readSecrets` does. */
+export async function readSecret(label: string, flag: string, variable: string | undefined): Promise<string> {
+  const [secret] = variable === undefined ? await readSecrets([label]) : [process.env[variable]];
+  if (secret) return secret;
+  throw new SluiceError('secret_missing', `The variable that ${flag} names is empty or not set.`);
+}
+
 /** A single secret is the whole input, so it may span lines. Several take a line each. */
 export function splitSecrets(input: string, labels: string[]): string[] {
   const content = input.replaceAll('\r\n', '\n').replace(/(?<!\n)\n+$/, '');

@@ -3,7 +3,7 @@ import type { Command } from 'commander';
 import { printList } from '../output/print.ts';
 import { connect } from '../server/connection.ts';
 import { addNamed } from '../sources/add-named.ts';
-import { printSaved } from '../sources/print-saved.ts';
+import { printAdded } from '../sources/print-saved.ts';
 import { addChangeCommands } from './change.commands.ts';
 import { addExportCommand } from './export.command.ts';
 import { addImportCommand } from './import.command.ts';
@@ -22,7 +22,7 @@ export function addLibraryCommands(program: Command): void {
 async function add(command: Command, slug: string): Promise<void> {
   const { client } = await connect(command);
   const source = await client.call(addSource, { slug, config: { type: 'library' } });
-  printSaved(command, source.review === 'trust' ? 'Proposed' : 'Added', source);
+  printAdded(command, source);
 }
 
 async function list(_flags: object, command: Command): Promise<void> {

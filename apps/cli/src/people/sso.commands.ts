@@ -1,6 +1,6 @@
-import { clearSso, setSso, showSso, SluiceError, type SsoView } from '@sluice/contracts';
+import { clearSso, setSso, showSso, type SsoView } from '@sluice/contracts';
 import type { Command } from 'commander';
-import { readSecrets } from '../input/secrets.ts';
+import { readSecret } from '../input/secrets.ts';
 import { fields } from '../output/layout.ts';
 import { print } from '../output/print.ts';
 import { done } from '../output/style.ts';
@@ -32,13 +32,7 @@ async function set(
   command: Command,
 ): Promise<void> {
   const { client } = await connect(command);
-  const [clientSecret] =
-    clientSecretEnv === undefined ? await readSecrets(['the client secret']) : [process.env[clientSecretEnv]];
-  if (!clientSecret)
-    throw new SluiceError(
-      'secret_missing',
-      'The variable that --client-secret-env names is empty or not set.',
-    );
+  const clientSecret = await readSecret('the client secret', '--client-secret-env', clientSecretEnv);
   const view = await client.call(setSso, { issuer, clientId, clientSecret, domains });
   print(command, view, () => [done('The sign-in page now offers single sign-on.'), ...describe(view)]);
 }

@@ -1,4 +1,4 @@
-import { safeLine, type Terms } from '@sluice/contracts';
+import { defaultRoleOf, safeLine, type Terms } from '@sluice/contracts';
 import type { Command } from 'commander';
 import {
   type GrantFlags,
@@ -25,8 +25,9 @@ export function withTermOptions(command: Command): Command {
     .addOption(pathOption());
 }
 
-export function termsOf({ admin, role = admin ? 'operator' : 'explorer', ...scope }: TermFlags): Terms {
-  return { role: admin ? 'admin' : 'member', grants: grantsFrom({ ...scope, role }) };
+export function termsOf({ admin, role, ...scope }: TermFlags): Terms {
+  const joinsAs = admin ? 'admin' : 'member';
+  return { role: joinsAs, grants: grantsFrom({ ...scope, role: role ?? defaultRoleOf(joinsAs) }) };
 }
 
 export function describeLink({ link, expiresAt }: { link: string; expiresAt: string }): string[] {

@@ -1,9 +1,9 @@
 import type { OutgoingHttpHeaders } from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parseJson, SluiceError, stringifyJson } from '@sluice/contracts';
+import { linesIn } from '../input/lines.ts';
 import { checkedToken } from '../server/target.ts';
 import { GatewayLink, readMessages } from './gateway-link.ts';
-import { linesIn } from './lines.ts';
 import type { Message } from './message.ts';
 import { SessionSettings } from './session-settings.ts';
 

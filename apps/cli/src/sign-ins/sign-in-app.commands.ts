@@ -9,7 +9,7 @@ import {
   SluiceError,
 } from '@sluice/contracts';
 import { Argument, type Command, Option } from 'commander';
-import { readSecrets } from '../input/secrets.ts';
+import { readSecret } from '../input/secrets.ts';
 import { fields } from '../output/layout.ts';
 import { print, printList, warn } from '../output/print.ts';
 import { done } from '../output/style.ts';
@@ -62,15 +62,10 @@ async function importFile(_service: string, file: string, _flags: object, comman
 
 async function add(service: string, flags: AddFlags, command: Command): Promise<void> {
   const { client } = await connect(command);
-  const clientSecret = flags.public ? undefined : await secretFrom(flags.clientSecretEnv);
+  const clientSecret = flags.public
+    ? undefined
+    : (await readSecret('the client secret', '--client-secret-env', flags.clientSecretEnv)).trim();
   printSaved(command, await client.call(setSignInApp, { service, clientId: flags.clientId, clientSecret }));
-}
-
-async function secretFrom(variable: string | undefined): Promise<string> {
-  const secret =
-    variable === undefined ? (await readSecrets(['the client secret']))[0] : process.env[variable];
-  if (secret) return secret.trim();
-  throw new SluiceError('secret_missing', 'The variable that --client-secret-env names is empty or not set.');
 }
 
 function printSaved(command: Command, app: SignInAppView): void {

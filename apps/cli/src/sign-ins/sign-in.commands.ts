@@ -9,6 +9,7 @@ import { done, localTime } from '../output/style.ts';
 import { allowReadsOf, noteOnRules } from '../permissions/source-reports.ts';
 import { connect } from '../server/connection.ts';
 import { describeTest, isConnected } from '../sources/describe-source.ts';
+import { allowReadsOption } from '../sources/source-options.ts';
 import { addSignInAppCommands } from './sign-in-app.commands.ts';
 import { signInThroughBrowser } from './through-browser.ts';
 
@@ -21,7 +22,7 @@ export function addSignInCommands(group: Command): void {
   withAccount(group.command('login'))
     .description('sign in to a source with your account there; prints a link, and waits')
     .option('--register', 'register Sluice anew, if the sign-in service does not know it')
-    .option('--allow-reads', 'let the tools that look like reads run without asking')
+    .addOption(allowReadsOption())
     .action(login);
   withAccount(group.command('logout'))
     .description('delete a sign-in, and revoke it at the provider')

@@ -13,7 +13,7 @@ import { repeated, slug as parseSlug } from '../input/values.ts';
 import { withProgress } from '../output/progress.ts';
 import { connect } from '../server/connection.ts';
 import { assertDistinct, fillValues, invalid, secretIn, splitPair } from './named-values.ts';
-import { printSaved } from './print-saved.ts';
+import { printAdded } from './print-saved.ts';
 import { bearerEnvOption, privateHttpOption, toolTimeoutOption } from './source-options.ts';
 
 interface ApiFlags {
@@ -108,7 +108,7 @@ async function add(slug: string, flags: ApiFlags, command: Command): Promise<voi
     toolTimeoutMs: flags.toolTimeout,
   });
   const source = await withProgress(`Testing ${slug}`, client.call(addSource, { slug, config, secrets }));
-  printSaved(command, source.review === 'trust' ? 'Proposed' : 'Added', source);
+  printAdded(command, source);
 }
 
 function credentialOf({ bearerEnv, basicEnv, queryEnv, oauth }: ApiFlags): [authType: string, Secrets] {

@@ -4,7 +4,7 @@ import type { Command } from 'commander';
 import { repeated, slug as parseSlug } from '../input/values.ts';
 import { withProgress } from '../output/progress.ts';
 import { connect } from '../server/connection.ts';
-import { printSaved } from './print-saved.ts';
+import { printAdded } from './print-saved.ts';
 import { isElsewhere, runnerOption } from './runner-option.ts';
 import { toolTimeoutOption } from './source-options.ts';
 
@@ -37,5 +37,5 @@ async function add(slug: string, given: string, flags: FolderFlags, command: Com
   const local = { path, dotPaths: flags.dotPath, runner: flags.runner };
   const config = { type: 'local' as const, local, toolTimeoutMs: flags.toolTimeout };
   const source = await withProgress(`Testing ${slug}`, client.call(addSource, { slug, config }));
-  printSaved(command, source.review === 'trust' ? 'Proposed' : 'Added', source);
+  printAdded(command, source);
 }

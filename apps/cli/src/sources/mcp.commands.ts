@@ -26,9 +26,9 @@ import { addSignInCommands } from '../sign-ins/sign-in.commands.ts';
 import { describeTest, isConnected } from './describe-source.ts';
 import { loadingOption } from './loading.command.ts';
 import { type McpFlags, mcpRequest, type Surroundings } from './mcp-request.ts';
-import { printSaved } from './print-saved.ts';
+import { printAdded, printSaved } from './print-saved.ts';
 import { runnerOption } from './runner-option.ts';
-import { bearerEnvOption, privateHttpOption, toolTimeoutOption } from './source-options.ts';
+import { allowReadsOption, bearerEnvOption, privateHttpOption, toolTimeoutOption } from './source-options.ts';
 import { addListCommand, addRemoveCommand } from './source.commands.ts';
 
 interface Tested {
@@ -51,7 +51,7 @@ export function addMcpCommands(program: Command): void {
     .description('save a remote or local MCP server as a source, and test it')
     .usage('<name> [options] (--url <url> | -- <command> [arg...])')
     .optionsGroup('Permissions:')
-    .option('--allow-reads', 'let the tools that look like reads run without asking')
+    .addOption(allowReadsOption())
     .addHelpText('after', EXAMPLES)
     .action(add);
   withSettings(group.command('update'))
@@ -105,7 +105,7 @@ async function add(
   const request = await mcpRequest(slug, commandLine, flags, surroundingsFor(isLocal));
   const source = await withProgress(`Testing ${slug}`, client.call(addSource, request));
   const note = await (flags.allowReads ? allowReadsOf : noteOnRules)(client, source);
-  printSaved(command, source.review === 'trust' ? 'Proposed' : 'Added', source, note);
+  printAdded(command, source, note);
 }
 
 async function update(slug: string, commandLine: string[], flags: McpFlags, command: Command): Promise<void> {

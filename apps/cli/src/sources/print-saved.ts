@@ -25,3 +25,7 @@ export function printSaved(
     `${slug} is saved, but its test failed. Test it again with: sluice ${source.type === 'mcp' ? 'mcp doctor' : 'source test'} ${slug}`,
   );
 }
+
+export function printAdded(command: Command, source: SourceOutcome, note?: RulesNote): void {
+  printSaved(command, source.review === 'trust' ? 'Proposed' : 'Added', source, note);
+}

@@ -8,6 +8,7 @@ import { addNamed } from './add-named.ts';
 import { describeChanges, describeTrust } from './describe-review.ts';
 import { printSaved } from './print-saved.ts';
 import { gatherSecrets, secretEnvOption, type SecretFlags } from './secrets.command.ts';
+import { allowReadsOption } from './source-options.ts';
 
 interface DecisionFlags {
   digest?: string;
@@ -24,7 +25,7 @@ export function addReviewCommands(group: Command): void {
     addNamed(group, 'trust', 'review a proposed source, enter its secrets and let it run', trust),
   )
     .addOption(secretEnvOption())
-    .option('--allow-reads', 'let the tools that look like reads run without asking')
+    .addOption(allowReadsOption())
     .option('--no-grant', 'do not give its proposer the grants that the review lists');
   addNamed(group, 'changes', "show how a source's tools, prompts and instructions have changed", showChanges);
   withDecisionFlags(addNamed(group, 'accept', "review a source's changes and let agents see them", accept));

@@ -12,3 +12,7 @@ export function bearerEnvOption(): Option {
 export function privateHttpOption(): Option {
   return new Option('--allow-private-network-http', 'send credentials over HTTP to a private IPv4 address');
 }
+
+export function allowReadsOption(): Option {
+  return new Option('--allow-reads', 'let the tools that look like reads run without asking');
+}
