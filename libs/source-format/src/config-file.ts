@@ -1,6 +1,6 @@
 import { type ConnectionStatus, type FileNote, type JsonObject, SourceConfig } from '@sluice/contracts';
 import { getNodeValue } from 'jsonc-parser';
-import { z } from 'zod';
+import * as z from 'zod';
 import { entriesOf, JsonFile } from './json/json-file.ts';
 import { type Habits, LenientReader } from './json/lenient-reader.ts';
 import { rewrite, writeNew } from './json/rewrite.ts';

@@ -1,5 +1,5 @@
 import type { Row } from '@sluice/database';
-import { z } from 'zod';
+import * as z from 'zod';
 
 /** Rises when an older release could not read a backup. */
 export const FORMAT = 1;

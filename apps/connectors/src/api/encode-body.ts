@@ -6,7 +6,7 @@ import {
   SluiceError,
   stringifyJson,
 } from '@sluice/contracts';
-import { z } from 'zod';
+import * as z from 'zod';
 
 const JSON_TYPE = 'application/json';
 

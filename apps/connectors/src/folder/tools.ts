@@ -1,5 +1,5 @@
 import { jsonSchemaOf, type ToolDefinition } from '@sluice/contracts';
-import { z } from 'zod';
+import * as z from 'zod';
 
 const Text = z
   .string()

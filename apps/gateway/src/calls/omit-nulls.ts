@@ -1,5 +1,5 @@
 import type { JsonObject, Operation } from '@sluice/contracts';
-import { z } from 'zod';
+import * as z from 'zod';
 
 /** Some models fill in every field, with null for those that they do not mean. A null that means something stays. */
 export function omitNulls({ input }: Pick<Operation, 'input'>, args: JsonObject = {}): JsonObject {

@@ -1,6 +1,7 @@
 import type { OutgoingHttpHeaders, ServerResponse } from 'node:http';
 import { pipeline } from 'node:stream';
 import { type JsonObject, stringifyJson } from '@sluice/contracts';
+import { REQUEST_ID } from '../monitoring/request-origin.ts';
 import { serializeResponse } from './serialize-response.ts';
 import { sliceResponse } from './slice-response.ts';
 
@@ -54,11 +55,7 @@ export class Outlet {
       parts.push('\n\n');
     } else {
       const length = parts.reduce((sum, part) => sum + Buffer.byteLength(part), 0);
-      response.writeHead(status, {
-        'content-type': 'application/json',
-        'content-length': length,
-        ...this.headers,
-      });
+      this.writeHead(status, { 'content-type': 'application/json', 'content-length': length });
     }
     const last = parts.pop();
     for (const part of parts) response.write(part);
@@ -74,8 +71,7 @@ export class Outlet {
   /** Sends the slices as fast as the client reads them, and nothing between them. */
   private pour(slices: Iterable<string>, status: number): void {
     this.mayStream = false;
-    if (!this.streaming)
-      this.response.writeHead(status, { 'content-type': 'application/json', ...this.headers });
+    if (!this.streaming) this.writeHead(status, { 'content-type': 'application/json' });
     // The only failure is that the client has left.
     pipeline(this.streaming ? asEvent(slices) : slices, this.response, () => {});
   }
@@ -88,8 +84,14 @@ export class Outlet {
   }
 
   private open(): void {
-    if (!this.streaming) this.response.writeHead(200, { ...EVENT_STREAM, ...this.headers });
+    if (!this.streaming) this.writeHead(200, { ...EVENT_STREAM });
     this.streaming = true;
+  }
+
+  /** All at once: after a `setHeader`, Node takes a slower way. */
+  private writeHead(status: number, headers: OutgoingHttpHeaders): void {
+    headers[REQUEST_ID] = this.response.req.headers[REQUEST_ID];
+    this.response.writeHead(status, Object.assign(headers, this.headers));
   }
 }
 

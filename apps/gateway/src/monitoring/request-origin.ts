@@ -3,18 +3,18 @@ import type { IncomingHttpHeaders } from 'node:http';
 import { type Origin, tracing } from '@sluice/runtime';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 
-const REQUEST_ID = 'x-request-id';
+export const REQUEST_ID = 'x-request-id';
 const USABLE_ID = /^[\w.:-]{1,64}$/;
 const PREFIX = randomBytes(6).toString('hex');
 let made = 0;
 
 /** Keeps the id that a proxy or client gave, or makes one, and tells the caller. */
-export function identifyRequest({ headers }: FastifyRequest, { raw }: FastifyReply): void {
+export function identifyRequest({ headers }: FastifyRequest, reply: FastifyReply): void {
   const given = headers[REQUEST_ID];
   const id =
     typeof given === 'string' && USABLE_ID.test(given) ? given : `${PREFIX}-${(++made).toString(36)}`;
   headers[REQUEST_ID] = id;
-  raw.setHeader(REQUEST_ID, id);
+  reply.header(REQUEST_ID, id);
 }
 
 /** MCP carries trace context in a request's `_meta`, and that goes before the header. */

@@ -1,5 +1,5 @@
 import { type Caller, isJsonObject, type Operation, SluiceError } from '@sluice/contracts';
-import { z } from 'zod';
+import * as z from 'zod';
 
 /** Throws unless `caller` may use `operation`. */
 export function assertAccess(caller: Caller, operation: Operation, raw: unknown, publicUrl: string): void {

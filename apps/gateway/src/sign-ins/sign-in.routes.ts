@@ -18,7 +18,7 @@ import {
 import { toSluiceError } from '@sluice/runtime';
 import { parseCookie } from 'cookie';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
-import { z } from 'zod';
+import * as z from 'zod';
 import { AuditLog } from '../audit/audit-log.ts';
 import { AuditTrail } from '../audit/audit-trail.ts';
 import { PublicAddress } from '../http/public-address.ts';

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import type { Msg } from '@nats-io/transport-node';
 import { parseJson, type ServiceName } from '@sluice/contracts';
 import { TextSink } from '@sluice/runtime';
-import { z } from 'zod';
+import * as z from 'zod';
 import { inboxOf, parcelSubjectOf } from '../subjects.ts';
 import { putTogether, slicesOf, takeApart } from './pieces.ts';
 import { MAX_BYTES_PER_CHAR, type Wire } from './wire.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { Slug, Time } from '../core/names.ts';
 import { Role } from './caller.ts';
 

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 /** From the narrowest to the widest. */
 export const ROLES = ['reader', 'explorer', 'editor', 'operator'] as const;

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { Time } from '../core/names.ts';
 import { type AuditSubject, defineOperation } from '../core/operation.ts';
 import { PageRequest, pageSchema } from '../core/paging.ts';

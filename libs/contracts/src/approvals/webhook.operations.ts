@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { defineOperation } from '../core/operation.ts';
 import { WEBHOOK_TIMEOUT_MS } from './webhook.messages.ts';
 

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 export const PageRequest = z.strictObject({
   cursor: z.string().max(200).optional().describe('The nextCursor of the page before.'),

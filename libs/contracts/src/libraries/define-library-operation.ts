@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { Slug } from '../core/names.ts';
 import { defineOperation, type Invocation, type Operation } from '../core/operation.ts';
 

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 const MAX_INTEGER = 2 ** 31 - 1;
 

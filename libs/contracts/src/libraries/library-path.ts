@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 const MAX_PATH_BYTES = 1024;
 const MAX_NAME_BYTES = 255;

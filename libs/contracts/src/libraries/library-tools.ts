@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { SluiceError } from '../core/errors.ts';
 import { describeLimit, type Limits } from '../core/limits.ts';
 import type { Listing, ToolDefinition } from '../sources/source-state.ts';

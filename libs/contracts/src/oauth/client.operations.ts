@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { GrantView, LastUse } from '../access/access-views.ts';
 import { createKey, CredentialPage } from '../access/access.operations.ts';
 import { Role } from '../access/caller.ts';

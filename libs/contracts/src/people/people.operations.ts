@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { GrantView } from '../access/access-views.ts';
 import { MemberRole } from '../access/caller.ts';
 import { PersonName, Time } from '../core/names.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { MemberRole, WorkspaceView } from '../access/caller.ts';
 import { PersonName, Time } from '../core/names.ts';
 import { defineOperation, definePublicOperation } from '../core/operation.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { defineOperation, definePublicOperation } from '../core/operation.ts';
 import { Session } from './sign-in.operations.ts';
 

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { Role } from '../access/caller.ts';
 import { AgentName, KeyId, Slug } from '../core/names.ts';
 import { defineOperation } from '../core/operation.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 const Pattern = z.string().min(1, 'A pattern cannot be empty').max(4096);
 const Comment = z.string().nullish();

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { SluiceError } from '../core/errors.ts';
 import { parseInput } from '../core/parse-input.ts';
 import { isJsonObject, type JsonObject } from '../json/exact-json.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { SluiceError } from '../core/errors.ts';
 import type { setSignInApp } from './sign-in-app.operations.ts';
 

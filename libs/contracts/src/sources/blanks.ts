@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { WebAddress } from './config-values.ts';
 import { literalsIn, referenceTo, secretNamesIn } from './secret-references.ts';
 

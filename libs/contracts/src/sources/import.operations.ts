@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { defineOperation } from '../core/operation.ts';
 import { Rules } from '../permissions/rules.ts';
 import { NulFreeText } from './config-values.ts';

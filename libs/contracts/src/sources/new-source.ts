@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { SluiceError } from '../core/errors.ts';
 import { Slug } from '../core/names.ts';
 import { parseInput } from '../core/parse-input.ts';

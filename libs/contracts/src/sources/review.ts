@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { Role } from '../access/caller.ts';
 import { Time } from '../core/names.ts';
 import { SourceConfig } from './source-config.ts';

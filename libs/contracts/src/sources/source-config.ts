@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { blanksInAddress } from './blanks.ts';
 import { MAX_TIMEOUT_MS } from './config-values.ts';
 import { ApiBlock, apiTraits } from './kinds/api.ts';

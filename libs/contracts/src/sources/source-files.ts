@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 /** Something to say about a file of a source's folder. */
 export const FileNote = z.object({ file: z.string(), line: z.int().nullable(), cause: z.string() });

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { Slug } from '../core/names.ts';
 import type { AuditSubject } from '../core/operation.ts';
 import { MAX_TIMEOUT_MS, SecretName } from './config-values.ts';

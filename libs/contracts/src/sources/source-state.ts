@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { JsonObject } from '../json/exact-json.ts';
 import type { ToolRoute } from '../routes/tool-route.ts';
 

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { Time } from '../core/names.ts';
 import { ReviewKind } from './review.ts';
 import { SourceConfig } from './source-config.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { defineOperation } from '../core/operation.ts';
 import { PageRequest, pageSchema } from '../core/paging.ts';
 import { ProfileName } from '../sign-ins/profile.operations.ts';

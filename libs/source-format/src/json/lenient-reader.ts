@@ -1,6 +1,6 @@
 import type { JsonObject } from '@sluice/contracts';
 import { getNodeValue, type Node } from 'jsonc-parser';
-import { z } from 'zod';
+import * as z from 'zod';
 import { entriesOf, type JsonFile } from './json-file.ts';
 import { fold, nearMissOf } from './spelling.ts';
 

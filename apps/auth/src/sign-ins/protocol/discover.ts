@@ -8,7 +8,7 @@ import {
   type OAuthProtectedResourceMetadata,
 } from '@modelcontextprotocol/client';
 import { SluiceError } from '@sluice/contracts';
-import { z } from 'zod';
+import * as z from 'zod';
 import { presetAt } from './presets.ts';
 import type { Reach, SignInService } from './service.ts';
 import { quote, serviceFailed } from './service-errors.ts';

@@ -1,6 +1,6 @@
 import { selectClientAuthMethod } from '@modelcontextprotocol/client';
 import { isJsonObject, type JsonObject, SluiceError } from '@sluice/contracts';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Client, Reach, SignInService, Tokens } from './service.ts';
 import { quote } from './service-errors.ts';
 

@@ -129,7 +129,8 @@ export class HttpTransport extends RemoteTransport {
     { method, params }: JSONRPCRequest,
     options?: TransportSendOptions,
   ): Record<string, string> {
-    const headers: Record<string, string> = { ...this.headers, ...options?.headers };
+    // Adding keys to a spread copy takes V8 several microseconds.
+    const headers: Record<string, string> = Object.assign({}, this.headers, options?.headers);
     headers[VERSION] = MODERN_VERSION;
     headers['mcp-method'] = method;
     const name = params?.name ?? params?.uri;

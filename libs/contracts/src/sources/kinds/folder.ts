@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { DEFAULT_RUNNER, machineOf, RunnerName } from '../../replicas/runners.ts';
 import { NulFreeText } from '../config-values.ts';
 import { factsOf, type Traits } from './traits.ts';

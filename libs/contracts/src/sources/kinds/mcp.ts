@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { DEFAULT_RUNNER, machineOf, RunnerName } from '../../replicas/runners.ts';
 import { AddressWithBlanks } from '../blanks.ts';
 import {

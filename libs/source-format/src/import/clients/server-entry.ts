@@ -1,5 +1,5 @@
 import { SluiceError } from '@sluice/contracts';
-import { z } from 'zod';
+import * as z from 'zod';
 import { foldKey, foldKeys, isTable } from './tables.ts';
 
 const Text = z.union([z.string(), z.number(), z.bigint(), z.boolean()], 'Give text').transform(String);
