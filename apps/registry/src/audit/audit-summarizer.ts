@@ -8,7 +8,7 @@ import {
   type summarizeAudit,
 } from '@sluice/contracts';
 import { Digests } from './digests.ts';
-import { Figures } from './figures.ts';
+import { bearingOf, Figures } from './figures.ts';
 import type { Tallies } from './tallies.ts';
 
 const MINUTE_MS = 60_000;
@@ -78,16 +78,17 @@ class Summary {
       tallies.places('agent'),
     ];
     const [outcomeAt, rankAt] = [tallies.places('outcome'), tallies.places('rank')];
+    const bearings = values.outcome.map(bearingOf);
     for (const at of tallies.matching(this.query)) {
       const step = steps[minuteAt[at]!];
       const rank = values.rank[rankAt[at]!] ?? null;
       if (!step || rank === null) continue;
-      const outcome = values.outcome[outcomeAt[at]!]!;
+      const bearing = bearings[outcomeAt[at]!]!;
       const count = counts[at]!;
-      this.total.add(outcome, rank, count);
-      step.add(outcome, rank, count);
-      sources(sourceAt[at]!).add(outcome, rank, count);
-      agents(agentAt[at]!).add(outcome, rank, count);
+      this.total.add(bearing, rank, count);
+      step.add(bearing, rank, count);
+      sources(sourceAt[at]!).add(bearing, rank, count);
+      agents(agentAt[at]!).add(bearing, rank, count);
     }
   }
 

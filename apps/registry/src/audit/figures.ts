@@ -15,6 +15,18 @@ function durationOf(rank: number): number {
 // As many as a 32-bit duration needs.
 const RANKS = rankOf(2 ** 31) + 1;
 
+/** Which figures a call with some outcome counts in. */
+type Bearing = Record<'isError' | 'isRefused' | 'isTimed', boolean>;
+
+export function bearingOf(outcome: Outcome): Bearing {
+  return {
+    isError: outcome === 'error' || outcome === 'outcome_unknown',
+    isRefused: outcome === 'refused',
+    // Refused and held calls are answered at once, which would flatter their source.
+    isTimed: outcome !== 'refused' && outcome !== 'held' && outcome !== 'cancelled',
+  };
+}
+
 /** The figures of a group of calls, as they are added up. */
 export class Figures {
   private calls = 0;
@@ -23,12 +35,11 @@ export class Figures {
   private timed = 0;
   private readonly byRank = new Uint32Array(RANKS);
 
-  add(outcome: Outcome, rank: number, count: number): void {
+  add({ isError, isRefused, isTimed }: Bearing, rank: number, count: number): void {
     this.calls += count;
-    if (outcome === 'error' || outcome === 'outcome_unknown') this.errors += count;
-    else if (outcome === 'refused') this.refused += count;
-    // Refused and held calls are answered at once, which would flatter their source.
-    if (outcome === 'refused' || outcome === 'held' || outcome === 'cancelled') return;
+    if (isError) this.errors += count;
+    if (isRefused) this.refused += count;
+    if (!isTimed) return;
     this.timed += count;
     this.byRank[rank]! += count;
   }
