@@ -134,6 +134,11 @@ inEveryMode((sluice) => {
       expect(small.structuredContent.input.text).toBe('small');
     });
 
+    test('gives a result of 12 MB whole over REST', async () => {
+      const { content } = await agent.call(`${slug}__large`, { text: '👋"\n', times: 2_100_000 });
+      expect(content[0].text === '👋"\n'.repeat(2_100_000)).toBe(true);
+    });
+
     test('has its list read again when it says that it changed', async () => {
       // A modern source can say so only once Sluice has subscribed.
       await agent.call(`${slug}__echo`);

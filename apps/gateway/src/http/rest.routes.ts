@@ -1,3 +1,4 @@
+import { Readable } from 'node:stream';
 import { Injectable } from '@nestjs/common';
 import {
   callTool,
@@ -23,6 +24,7 @@ import { Operations } from '../operations/operations.ts';
 import { PublicOperations } from '../operations/public-operations.ts';
 import { UnderWay } from '../stopping/under-way.ts';
 import type { Routes } from './route.ts';
+import { sliceResult } from './slice-result.ts';
 
 /** A route for every operation in the contracts, and no other. */
 @Injectable()
@@ -48,13 +50,18 @@ export class RestRoutes implements Routes {
     }
   }
 
-  private async answer(operation: Operation, request: FastifyRequest, reply: FastifyReply): Promise<string> {
+  private async answer(
+    operation: Operation,
+    request: FastifyRequest,
+    reply: FastifyReply,
+  ): Promise<string | Readable> {
     const cancellation = new Cancellation();
     const key = this.underWay.begin({ cancellation });
     try {
       const output = await this.run(operation, inputOf(operation, request), reply, cancellation);
       reply.header('content-type', 'application/json; charset=utf-8').header('cache-control', 'no-store');
-      return stringifyJson(output);
+      const slices = sliceResult(output);
+      return slices ? Readable.from(slices) : stringifyJson(output);
     } finally {
       this.underWay.end(key);
     }

@@ -1,9 +1,9 @@
 import type { OutgoingHttpHeaders, ServerResponse } from 'node:http';
 import { pipeline } from 'node:stream';
 import { type JsonObject, stringifyJson } from '@sluice/contracts';
+import { sliceResult } from '../http/slice-result.ts';
 import { REQUEST_ID } from '../monitoring/request-origin.ts';
 import { serializeResponse } from './serialize-response.ts';
-import { sliceResponse } from './slice-response.ts';
 
 const MAX_UNSENT_BYTES = 1024 * 1024;
 const EVENT_STREAM = {
@@ -47,7 +47,7 @@ export class Outlet {
 
   answer(message: JsonObject | JsonObject[], status: number = 200): void {
     const { response } = this;
-    const slices = sliceResponse(message);
+    const slices = sliceResult((message as JsonObject).result, message);
     if (slices) return this.pour(slices, status);
     const parts = serializeResponse(message);
     if (this.streaming) {

@@ -44,7 +44,8 @@ export class Jobs {
       this.lengthSinceTurn = 0;
       await yieldTurn();
     }
-    const job = (await (this.list ??= import('./job-list.ts')))[name];
+    this.list ??= import('./job-list.ts');
+    const job = (await this.list)[name];
     return (job as (...values: unknown[]) => ReturnType<Job[Name]>)(...given);
   }
 

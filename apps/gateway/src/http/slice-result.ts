@@ -1,19 +1,24 @@
 import { randomUUID } from 'node:crypto';
-import { isJsonObject, type JsonObject, mapJsonStrings, stringifyJson } from '@sluice/contracts';
+import { isJsonObject, mapJsonStrings, stringifyJson } from '@sluice/contracts';
 
 const LONG_CHARS = 8 * 1024 * 1024;
 const SLICE_CHARS = 64 * 1024;
 
-/** A response with a very long text or image, as JSON in small slices that are made only as they are sent. */
-export function sliceResponse(message: JsonObject | JsonObject[]): Iterable<string> | undefined {
-  if (Array.isArray(message)) return undefined;
-  const { result } = message as { result?: JsonObject };
-  const content = result?.content;
+/**
+ * A result with a very long text or image, as JSON in small slices that are made only as they are sent. With
+ * `envelope`, it is that object's `result`.
+ */
+export function sliceResult(result: unknown, envelope?: object): Iterable<string> | undefined {
+  if (!isJsonObject(result)) return undefined;
+  const { content } = result;
   if (!Array.isArray(content) || !content.some(isLongBlock)) return undefined;
   const gap = randomUUID();
   const texts: string[] = [];
-  const hollow = mapJsonStrings(content, (text) => (isLong(text) && texts.push(text) ? gap : text));
-  return fillGaps(stringifyJson({ ...message, result: { ...result, content: hollow } }).split(gap), texts);
+  const hollow = {
+    ...result,
+    content: mapJsonStrings(content, (text) => (isLong(text) && texts.push(text) ? gap : text)),
+  };
+  return fillGaps(stringifyJson(envelope ? { ...envelope, result: hollow } : hollow).split(gap), texts);
 }
 
 function isLong(value: unknown): boolean {
