@@ -44,7 +44,7 @@ export class Jobs {
       this.lengthSinceTurn = 0;
       await yieldTurn();
     }
-    this.list ??= import('./job-list.ts');
+    this.list ??= loadList();
     const job = (await this.list)[name];
     return (job as (...values: unknown[]) => ReturnType<Job[Name]>)(...given);
   }
@@ -95,4 +95,9 @@ function lengthOf(value: unknown, quoteLength: number): number {
   return typeof value === 'object' && value
     ? Object.values(value).reduce((sum: number, each) => sum + lengthOf(each, quoteLength), 0)
     : 0;
+}
+
+/** Outside the class, where TypeScript 6 would leave the path's extension as it is. */
+function loadList(): Promise<Job> {
+  return import('./job-list.ts');
 }
