@@ -68,8 +68,11 @@ asTeam((sluice) => {
       prompts: {},
     };
     await sluice.owner.add('stateless', await remoteOffer('modern', offer));
-    await many(() => agent.call('stateless__look'));
-    await eventually(() => expect(server.listeners.size).toBe(2));
+    // The broker picks a replica by chance, once for all the calls that travel together.
+    await eventually(async () => {
+      await many(() => agent.call('stateless__look'));
+      expect(server.listeners.size).toBe(2);
+    });
     await sluice.owner.run(disableSource, { slug: 'stateless' });
     await eventually(() => expect(server.listeners.size).toBe(0));
   });

@@ -87,7 +87,7 @@ export class Tallies {
     }
     const found: number[] = [];
     for (let at = 0; at < this.counts.length; at++) {
-      if (tests.length === 0 || tests.every(({ places, wanted }) => places[at] === wanted)) found.push(at);
+      if (tests.every(({ places, wanted }) => places[at] === wanted)) found.push(at);
     }
     return found;
   }
