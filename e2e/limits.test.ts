@@ -95,6 +95,14 @@ inEveryMode((sluice) => {
     },
   );
 
+  test('a large body is refused without hanging up, which would hide the refusal from a client that still sends', async () => {
+    const { token } = await sluice.owner.agent('uploader');
+    const headers = { authorization: `Bearer ${token}`, 'content-type': 'application/json' };
+    const reply = await fetch(`${sluice.url}/mcp`, { method: 'POST', headers, body: ' '.repeat(60_000) });
+    expect(await reply.text()).toContain('SLUICE_MAX_REQUEST_BYTES');
+    expect(reply.headers.get('connection')).toBe('keep-alive');
+  });
+
   test('a result that is too large is refused, and the source goes on working', async () => {
     const agent = await sluice.owner.agent('greedy');
     await expect(agent.call('tool__echo', { text: 'x'.repeat(30_000) })).rejects.toMatchObject(

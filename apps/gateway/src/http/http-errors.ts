@@ -9,6 +9,8 @@ export function prepareErrorReply(thrown: Error, request: FastifyRequest, reply:
   reply.code(error.mapping.status);
   if (error.code === 'unauthenticated') reply.header('www-authenticate', 'Bearer realm="sluice"');
   if (error.code === 'rate_limited') reply.header('retry-after', error.extra?.retryAfterSeconds);
+  // Fastify would hang up, and a client that is still sending would see a broken pipe in place of the refusal.
+  if (error.code === 'request_too_large') reply.removeHeader('connection');
   return error;
 }
 
