@@ -1,3 +1,4 @@
+import { randomInt } from 'node:crypto';
 import { once } from 'node:events';
 import type { Server as HttpServer } from 'node:http';
 import { type AddressInfo, createServer, type Server } from 'node:net';
@@ -15,10 +16,20 @@ export function serveOnLoopback(server: HttpServer): Promise<number> {
   return listenOnLoopback(server);
 }
 
+// Below the ports that the system hands out by itself, one of which any connection could take in the meantime.
+const [FIRST_PORT, PORTS] = [11_000, 20_000];
+let turn = randomInt(PORTS);
+
 /** A loopback port that was ours a moment ago, and on which nothing listens. */
 export async function freePort(): Promise<number> {
-  const server = createServer();
-  const port = await listenOnLoopback(server);
+  const port = FIRST_PORT + (turn++ % PORTS);
+  const server = createServer().listen(port, '127.0.0.1');
+  try {
+    await once(server, 'listening');
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === 'EADDRINUSE') return freePort();
+    throw error;
+  }
   await once(server.close(), 'close');
   return port;
 }
