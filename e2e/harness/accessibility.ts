@@ -11,11 +11,16 @@ const LOOKS = [
   { look: 'narrow', colorScheme: 'light', size: PHONE.viewport! },
 ] as const;
 
-/** Colours and sizes have arrived where they were going. A spinner never does, and is not waited for. */
+/**
+ * Colours and sizes have arrived where they were going. A spinner never does, and is not waited for.
+ * It polls, since Chromium never resolves `finished` for a transition inside a closed `<details>`.
+ */
 const SETTLE = `(async () => {
-  await new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn)));
-  const ending = document.getAnimations().filter((each) => each.effect.getTiming().iterations !== Infinity);
-  await Promise.allSettled(ending.map((each) => each.finished));
+  const frame = () => new Promise(requestAnimationFrame);
+  const isUnderWay = (each) => each.playState === 'running' && each.effect.getTiming().iterations !== Infinity;
+  await frame();
+  do await frame();
+  while (document.getAnimations().some((each) => isUnderWay(each) && each.effect.target.checkVisibility()));
 })()`;
 
 /**
