@@ -1,4 +1,5 @@
 export * from './database-url.ts';
+export { keepCallsYoung } from './heap.ts';
 export * from './host-links.ts';
 export * from './durable-files.ts';
 export * from './ids.ts';

@@ -1,4 +1,4 @@
-import { collectYoung } from './collect-young.ts';
+import { collectYoung } from './heap.ts';
 
 const SMALL_BYTES = 1024 * 1024;
 const COLLECT_EVERY_BYTES = 4 * 1024 * 1024;

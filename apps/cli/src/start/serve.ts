@@ -1,6 +1,6 @@
 import type { RunningService } from '@sluice/bus';
 import { SluiceError } from '@sluice/contracts';
-import { Cancellation, log, Settings } from '@sluice/runtime';
+import { Cancellation, keepCallsYoung, log, Settings } from '@sluice/runtime';
 import { assertNoUnfinishedRestore } from '../backup/unfinished-restore.ts';
 import { createHostLink } from '../server/host-link.ts';
 import { checkAddress } from './check-address.ts';
@@ -46,6 +46,7 @@ export async function serve(options: StartOptions): Promise<never> {
       );
   }
 
+  keepCallsYoung();
   await stopRequested;
   setTimeout(() => process.exit(1), Math.min(settings.limits.drainMs + MAX_STOP_MS, 2 ** 31 - 1));
   removeServerFile(settings.home);

@@ -13,7 +13,7 @@ test('no part of a secret is left, wherever a stderr tail is cut', () => {
     (value, after, cut) => {
       const tail = new StderrTail(new SecretMask([value]));
       for (const chunk of ['.'.repeat(99), value.slice(0, cut), value.slice(cut), '.'.repeat(after)])
-        tail.add(chunk);
+        tail.push(chunk);
       expect(tail.read()).toMatch(/^\.*(\[secret\])?\.{3950,}$/);
     },
   );

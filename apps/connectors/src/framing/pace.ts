@@ -8,17 +8,17 @@ const MAX_REST_MS = 100;
  * Holds a source that floods us with notices or noise to about a tenth of the process's time. Its stream waits, so
  * nothing is lost. Answers are not held against it.
  */
-export class Pace {
+export class Pace<Chunk = Buffer> {
   private lines = 0;
   private workedMs = 0;
 
   constructor(
     private readonly stream: { pause(): void; resume(): void },
-    private readonly reader: { push(chunk: Buffer): number },
+    private readonly reader: { push(chunk: Chunk): number },
     private readonly openRequests?: { readonly size: number },
   ) {}
 
-  push(chunk: Buffer): void {
+  push(chunk: Chunk): void {
     const startedAt = performance.now();
     const openBefore = this.openRequests?.size ?? 0;
     const lines = this.reader.push(chunk);

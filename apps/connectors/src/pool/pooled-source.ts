@@ -4,7 +4,6 @@ import {
   BEARER_SECRET,
   type ConnectionRef,
   destinationOf,
-  openSecrets,
   resourcesChanged,
   type Secrets,
   secretNamesOf,
@@ -17,6 +16,7 @@ import { lacksSecret, lacksSignIn } from '../failures/common-failures.ts';
 import { SignInToken } from '../sign-ins/sign-in-token.ts';
 import { SignedInSlot } from '../sign-ins/signed-in-slot.ts';
 import type { ProcessBudget } from './process-budget.ts';
+import { SecretKeeper } from './secret-keeper.ts';
 import { Slot } from './slot.ts';
 import { StatusReporter } from './status-reporter.ts';
 
@@ -82,9 +82,7 @@ export class PooledSource {
   private async typedSecrets(): Promise<Secrets> {
     const names = secretNamesOf(this.config);
     if (names.length === 0) return {};
-    const { workspace, id } = this.handle;
-    const binding = { workspace, sourceId: id, ownerId: null, destination: destinationOf(this.config) };
-    const secrets = await this.bus.request(openSecrets, binding);
+    const secrets = await new SecretKeeper(this.bus, this.handle, this.config).open();
     const missing = names.find((name) => !Object.hasOwn(secrets, name));
     if (missing) throw lacksSecret(this.slug, missing);
     return secrets;

@@ -10,12 +10,12 @@ export class StderrTail {
 
   constructor(private readonly mask: SecretMask) {}
 
-  add(text: string): void {
-    this.kept += text;
+  /** Gives the number of lines that ended. */
+  push(text: string): number {
     const room = TAIL_CHARS + this.mask.reach;
-    if (this.kept.length <= room) return;
-    this.kept = this.kept.slice(-room);
-    this.wasCut = true;
+    this.wasCut ||= this.kept.length + text.length > room;
+    this.kept = (this.kept + text).slice(-room);
+    return text.split('\n').length - 1;
   }
 
   read(): string | undefined {

@@ -96,6 +96,7 @@ export class StdioTransport extends SourceTransport {
       onOversized: (start, end) => this.failOversized(responseIdIn(start, end)),
     });
     const pace = new Pace(child.stdout!, lines, this.pending);
+    const stderrPace = new Pace(child.stderr!, this.stderr);
     const finish = (): void => {
       lines.flush();
       this.lose(this.exitFailure(), child.exitCode === 0);
@@ -105,7 +106,7 @@ export class StdioTransport extends SourceTransport {
     // A broken pipe is followed by the exit, which names the cause.
     for (const pipe of child.stdio) pipe?.on('error', () => {});
     child.stdout!.on('data', (chunk: Buffer) => pace.push(chunk)).once('end', finishSoon);
-    child.stderr!.setEncoding('utf8').on('data', (text: string) => this.stderr.add(text));
+    child.stderr!.setEncoding('utf8').on('data', (text: string) => stderrPace.push(text));
     child.once('exit', finishSoon).once('close', finish);
   }
 

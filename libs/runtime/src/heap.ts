@@ -11,3 +11,12 @@ export function collectYoung(): void {
   }
   collect({ type: 'minor' });
 }
+
+/**
+ * Under load V8 mistakes the objects of calls in flight for lasting ones. It then makes the next ones in the old
+ * generation, where each keeps its finished call alive until a full collection.
+ * Call this after start-up: a changed flag voids the compiled code that Node ships for its own modules.
+ */
+export function keepCallsYoung(): void {
+  setFlagsFromString('--no-allocation-site-pretenuring');
+}
