@@ -14,6 +14,7 @@ import {
 import { VERSION } from '@sluice/runtime';
 import { SecretMask } from '../failures/secret-mask.ts';
 import { assertSecure } from '../http/assert-secure.ts';
+import { basicAuthorization, loginIn } from '../http/basic-login.ts';
 
 /** A call may choose these. Any other header of the source's config stands. */
 const NEGOTIABLE = /^(accept(-language)?|content-type)$/;
@@ -50,12 +51,11 @@ export class ApiAddress {
     }
 
     const hidden = [...retired, ...credentialsOf(config, secrets)];
-    const inUrl = base.username || base.password ? unescape(`${base.username}:${base.password}`) : undefined;
-    const login = basic ? fillSecrets(basic, secrets) : inUrl;
+    const login = basic ? fillSecrets(basic, secrets) : loginIn(base);
     if (login !== undefined) {
       const [user = '', ...rest] = login.split(':');
       const password = rest.join(':');
-      this.fixed.authorization ??= `Basic ${Buffer.from(`${user}:${password}`).toString('base64')}`;
+      this.fixed.authorization ??= basicAuthorization(`${user}:${password}`);
       // Many services take a key as the user name, with no password or a dummy one.
       hidden.push(password, password.length < 2 || user.length > LONGEST_USER_NAME ? user : '');
     }

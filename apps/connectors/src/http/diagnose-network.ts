@@ -66,7 +66,7 @@ export function diagnoseNetwork(code: string, said: string, host: string): Diagn
     return diagnosis(
       'protocol',
       'A header for the source cannot be sent.',
-      'Add the source again without that header, or with a value that is one line of ASCII text.',
+      'Drop that header, or give it a value that is one line of ASCII text.',
     );
   }
   return diagnosis(

@@ -29,9 +29,9 @@ export function diagnoseStatus(
 
 function nextStepFor(status: number): string {
   if (status < 400)
-    return 'Sluice does not follow this redirect. If you trust its target, add the source with that address.';
-  if (status === 401) return 'Add the source again with a valid token: --bearer-env VAR, or --header NAME.';
-  if (status === 403) return "Check the credential's permissions, or add the source again with another one.";
+    return 'Sluice does not follow this redirect. If you trust its target, give the source that address.';
+  if (status === 401) return 'Give it a valid token: sluice mcp update NAME --bearer-env VAR';
+  if (status === 403) return "Check the credential's permissions, or give the source another one.";
   if (status === 429) return 'Wait, then try again.';
   if (status < 500) return "Check the address's path: it often ends in /mcp or /sse.";
   return "Try again later, or read the server's own log.";

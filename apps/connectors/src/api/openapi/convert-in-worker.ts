@@ -29,6 +29,7 @@ export function convertInWorker(
     );
     const worker = new Worker(WORKER_FILE, {
       workerData: conversion,
+      transferList: [conversion.bytes.buffer as ArrayBuffer],
       resourceLimits: { maxOldGenerationSizeMb },
     });
     try {

@@ -1,4 +1,3 @@
-import { unescape } from 'node:querystring';
 import {
   type ApiBlock,
   apiCredentialOf,
@@ -10,6 +9,7 @@ import {
   SluiceError,
 } from '@sluice/contracts';
 import { SourceFailure } from '../../failures/source-failure.ts';
+import { basicAuthorization, loginIn } from '../../http/basic-login.ts';
 import { untilAborted } from '../../until-aborted.ts';
 import { convertInWorker } from './convert-in-worker.ts';
 import type { TypedTools } from './convert.ts';
@@ -59,19 +59,19 @@ export async function readTypedTools(source: DocumentedApi, signal: AbortSignal)
 function addressOf({ api, location, secrets }: DocumentedApi): URL {
   const url = URL.parse(fillSecrets(location, secrets));
   if (!url) throw new Flaw('its address is not a valid URL');
-  if (url.username || secretNamesIn(location).length > 0)
+  if (loginIn(url) || secretNamesIn(location).length > 0)
     assertMayCarryCredential(url, api.allowPrivateNetworkHttp);
   return url;
 }
 
 /** The API's own credential stays behind. Only one that the address itself holds goes along. */
 function download(reader: DocumentReader, address: URL, timeoutMs: number): Promise<ReadDocument> {
-  const { origin, pathname, search, username, password } = address;
-  const login = Buffer.from(`${unescape(username)}:${unescape(password)}`).toString('base64');
+  const { origin, pathname, search } = address;
+  const login = loginIn(address);
   return reader.fetch(
     origin + pathname + search,
     timeoutMs,
-    username ? { authorization: `Basic ${login}` } : {},
+    login ? { authorization: basicAuthorization(login) } : {},
   );
 }
 

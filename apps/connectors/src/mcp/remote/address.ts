@@ -1,4 +1,3 @@
-import { unescape } from 'node:querystring';
 import {
   BEARER_SECRET,
   fillSecrets,
@@ -11,6 +10,7 @@ import { VERSION } from '@sluice/runtime';
 import { brokeProtocol } from '../../failures/common-failures.ts';
 import { SecretMask } from '../../failures/secret-mask.ts';
 import { assertSecure } from '../../http/assert-secure.ts';
+import { basicAuthorization, loginIn } from '../../http/basic-login.ts';
 
 /** Where a remote source is, and what every request to it carries. */
 export interface Address {
@@ -25,10 +25,8 @@ export function addressOf(mcp: RemoteMcp, secrets: Secrets): Address {
   if (!url) throw brokeProtocol('With its secrets filled in, the address is not a valid URL.');
 
   const headers: Record<string, string> = { 'user-agent': `sluice/${VERSION}` };
-  if (url.username || url.password) {
-    const pair = `${unescape(url.username)}:${unescape(url.password)}`;
-    headers.authorization = `Basic ${Buffer.from(pair).toString('base64')}`;
-  }
+  const login = loginIn(url);
+  if (login) headers.authorization = basicAuthorization(login);
   const configured = mcpHeadersOf(mcp);
   for (const [name, value] of Object.entries(configured))
     headers[name.toLowerCase()] = fillSecrets(value, secrets);

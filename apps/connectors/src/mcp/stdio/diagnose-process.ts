@@ -20,7 +20,7 @@ export function diagnoseSpawn(code: string | undefined, { command, cwd }: LocalM
     return diagnosis(
       ': its working folder is missing',
       `The working folder ${cwd} does not exist.`,
-      'Create it, or add the source again with another one.',
+      'Create it, or give the source another one.',
     );
   }
   if (code === 'ENOENT') {
