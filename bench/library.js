@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { legacyClient, withConnection } from './clients.js';
 import { inCases, median, onNewInstalls, timed } from './measure.js';
 import { cpuOf } from './processes.js';
@@ -118,30 +119,40 @@ const LARGE_TEXTS = {
   prose: () => filled(`${phrasemaker()(2000)}\n\n`),
   'no word twice': () => Array.from({ length: LARGE / 8 }, (_, at) => at.toString(36)).join(' '),
   'a list': () => filled('- item\n'),
-  'lazy quotes': () => filled(`${'>'.repeat(10)} a\n${'b\n'.repeat(2000)}\n`),
+  'nested quotes': () => filled(`${'>'.repeat(90)} a\n\n`),
+  // With a third level, a section's use is refused.
+  'lazy quotes': () => filled(`>> a\n${'b\n'.repeat(2000)}\n`),
   brackets: () => filled('['),
 };
 
-/** The time to write 8 MiB and edit a section of it, and the slowest call of another source meanwhile. */
+/** The CPU time to write 8 MiB, add a line and edit a section, and the slowest call of another source meanwhile. */
 export function measureLargeFiles(targets, { rounds }) {
   return inCases(LARGE_TEXTS, targets, rounds, async (server, textOf) => {
-    const content = `# First\n\n${textOf()}\n\n# Last\n`;
+    const inputs = {
+      writeCpuMs: { content: `# First\n\n${textOf()}\n\n# Last\n` },
+      appendCpuMs: { content: 'one more line', mode: 'append' },
+      sectionCpuMs: { content: 'end', section: 'last' },
+    };
     const neighbour = await legacyClient(server);
     return withConnection(server, async (connection) => {
       const echo = () => neighbour.call(connection, '{"text":"hello"}');
       await echo();
-      const state = { isWriting: true, worstMs: 0 };
-      const writing = asEditor(server, (call) =>
-        timed(async () => {
-          await call('write_file', { path: '/large.md', content });
-          await call('write_file', { path: '/large.md', section: 'last', content: 'end' });
-        }),
-      ).finally(() => (state.isWriting = false));
+      const figures = { worstMs: 0 };
+      const state = { isWriting: true };
+      const writing = asEditor(server, async (call) => {
+        for (const [figure, input] of Object.entries(inputs)) {
+          const cpuBefore = cpuOf(server);
+          await call('write_file', { path: '/large.md', ...input });
+          figures[figure] = (cpuOf(server) - cpuBefore) / 1000;
+        }
+      }).finally(() => (state.isWriting = false));
       const watching = (async () => {
-        while (state.isWriting) state.worstMs = Math.max(state.worstMs, await timed(echo));
+        // With pauses, so that these calls add little to the CPU time.
+        for (; state.isWriting; await sleep(20))
+          figures.worstMs = Math.max(figures.worstMs, await timed(echo));
       })();
-      const [writeMs] = await Promise.all([writing, watching]);
-      return { writeMs, worstMs: state.worstMs };
+      await Promise.all([writing, watching]);
+      return figures;
     });
   });
 }

@@ -199,6 +199,22 @@ function suite(sluice) {
     expect(snippet).toMatch(/^….{0,60}We chose a database for the Café in der Straße\.$/);
   });
 
+  test('search follows each change of a long file, through a move and the trash', async () => {
+    const filler = 'the same line again\n'.repeat(5000);
+    const found = async () =>
+      (
+        await Promise.all(['okapi', 'tapir', 'quoll', 'again'].map((word) => find(word, { path: '/long' })))
+      ).map((paths) => paths.join());
+    await write('/long/quoll.md', `# One\n\nokapi\n\n# Two\n\n${filler}`);
+    await write('/long/quoll.md', 'tapir', { section: 'one' });
+    await run(moveFile, '/long/quoll.md', { to: '/long/b.md' });
+    expect(await found()).toEqual(['', '/long/b.md', '', '/long/b.md']);
+    await run(deleteFile, '/long/b.md');
+    await run(restoreFile, '/long/b.md', { version: 1 });
+    await write('/long/b.md', 'quoll', { mode: 'append' });
+    expect(await found()).toEqual(['/long/b.md', '', '/long/b.md', '/long/b.md']);
+  });
+
   test('a large file is searched and edited by section, up to the limit', async () => {
     const words = numbers(200_000)
       .map((at) => `w${at}`)

@@ -7,7 +7,7 @@ import { editSection } from '../../../apps/library/src/markdown/edit-section.ts'
 import { findSection } from '../../../apps/library/src/markdown/find-section.ts';
 import { sectionsIn } from '../../../apps/library/src/markdown/sections.ts';
 import { parseQuery, snippetOf } from '../../../apps/library/src/search/query.ts';
-import { indexRowsOf } from '../../../apps/library/src/search/terms.ts';
+import { indexingOf } from '../../../apps/library/src/search/terms.ts';
 import type { Target } from '../target.ts';
 
 const PATH = [...Array.from('//.ab 1'), '..', '.md', 'e\u0301', '\u202e'];
@@ -107,13 +107,13 @@ export const queries: Target = {
   tokens: WORDS,
   generate: (random) => random.text(WORDS, 10),
   parse: (text) => [
-    indexRowsOf(text, 'id', '/a.md'),
+    indexingOf(text, 'id', '/a.md'),
     snippetOf(text, '/a.md', parseQuery(text.slice(0, 1000))),
   ],
   check(text) {
     // A file is found by its own text.
     const query = parseQuery(text);
-    const indexed = new Set(indexRowsOf(text, 'id', '/a.md').join(' ').split(' '));
+    const indexed = new Set(indexingOf(text, 'id', '/a.md').rows.join(' ').split(' '));
     assert.deepEqual(
       [...query.terms, ...query.sequences].filter((term) => !indexed.has(term)),
       [],

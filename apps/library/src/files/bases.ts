@@ -1,24 +1,21 @@
 import { Injectable } from '@nestjs/common';
 import { isWithin, type LibraryInvocation, SluiceError } from '@sluice/contracts';
 import { Database } from '@sluice/database';
-import type { EntityManager } from 'typeorm';
 import { Jobs } from '../jobs/jobs.ts';
-import type { StoredFile } from './commits.ts';
-import { findFile, isDeleted, provenanceOf, textOf, type VersionRow, viewOf } from './file.store.ts';
+import {
+  findFile,
+  isDeleted,
+  loadFile,
+  provenanceOf,
+  type StoredFile,
+  type VersionRow,
+  viewOf,
+} from './file.store.ts';
 import { findVersion, findVersions, textAt } from './version.store.ts';
 
 const MAX_CHANGES_NAMED = 10;
 
 type Invocation = LibraryInvocation<{ path: string; ifVersion?: number }>;
-
-export async function loadFile(
-  manager: EntityManager,
-  libraryId: string,
-  path: string,
-): Promise<StoredFile | undefined> {
-  const file = await findFile(manager, libraryId, path);
-  return file && { file, text: await textOf(manager, file) };
-}
 
 /** A grant of some tools may allow a write and no read. An error then tells nothing of the text. */
 export function mayRead({ readable, input }: Invocation): boolean {

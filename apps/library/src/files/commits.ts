@@ -6,7 +6,8 @@ import { Settings } from '@sluice/runtime';
 import type { EntityManager } from 'typeorm';
 import { Jobs } from '../jobs/jobs.ts';
 import { addToIndex, removeFromIndex } from '../search/search-index.ts';
-import { type FileRow, findFile, isDeleted } from './file.store.ts';
+import type { Indexing } from '../search/terms.ts';
+import { type FileRow, findFile, isDeleted, type StoredFile } from './file.store.ts';
 import { type Undo, undoOf } from './undo.ts';
 
 /** Bounds the steps from a stored text back to any version. */
@@ -16,11 +17,6 @@ const FILES_PER_TURN = 20;
 interface Author {
   caller: Caller;
   libraryId: string;
-}
-
-export interface StoredFile {
-  file: FileRow;
-  text: string;
 }
 
 /** A file's next version. */
@@ -33,9 +29,8 @@ export interface Draft {
   section?: string;
 }
 
-interface Prepared extends Draft {
+interface Prepared extends Draft, Indexing {
   bytes: number;
-  indexRows: string[];
 }
 
 /** The one way to a new version. */
@@ -70,11 +65,9 @@ export class Commits {
     const { base, path, text, change } = draft;
     const bytes = Buffer.byteLength(text);
     if (text !== base?.text) assertFileFits(path, bytes, this.settings.limits);
-    return {
-      ...draft,
-      bytes,
-      indexRows: change === 'delete' ? [] : await this.jobs.run('indexRowsOf', text, libraryId, path),
-    };
+    if (change === 'delete') return { ...draft, bytes, rows: [], counts: null };
+    const earlier = base?.counts ? { counts: base.counts, undo: undoOf(base.text, text) } : undefined;
+    return { ...draft, bytes, ...(await this.jobs.run('indexingOf', text, libraryId, path, earlier)) };
   }
 
   /** Only saves work: writers to one file would otherwise make their drafts over and over. */
@@ -133,11 +126,11 @@ async function save(
     ON CONFLICT (id) DO UPDATE SET path = excluded.path, deleted = excluded.deleted, latest = excluded.latest`;
   if (text !== base?.text) {
     await manager.sql`
-      INSERT INTO library_texts (file, text) VALUES (${file}, ${text})
-      ON CONFLICT (file) DO UPDATE SET text = excluded.text`;
+      INSERT INTO library_texts (file, counts, text) VALUES (${file}, ${draft.counts}, ${text})
+      ON CONFLICT (file) DO UPDATE SET counts = excluded.counts, text = excluded.text`;
   }
   if (base) await removeFromIndex(manager, base.file.id);
-  await addToIndex(manager, id, draft.indexRows);
+  await addToIndex(manager, id, draft.rows);
   return { id, file, path, version, change, section, bytes, agent, owner, time };
 }
 

@@ -11,6 +11,13 @@ export interface VersionRow extends Omit<HistoryEntry, 'provenance'> {
 /** A file, as its latest version. */
 export type FileRow = VersionRow;
 
+export interface StoredFile {
+  file: FileRow;
+  text: string;
+  /** Of the text's terms, if it is long. */
+  counts: string | null;
+}
+
 /** Paths from `from` on and before `before`, in the order of their bytes. */
 interface Range {
   from: string;
@@ -55,6 +62,18 @@ export async function findFile(
     WHERE f.library = ${libraryId} AND f.deleted IN (0, 1) AND f.path = ${path}
     ORDER BY f.deleted, f.latest DESC LIMIT 1`;
   return file;
+}
+
+export async function loadFile(
+  manager: EntityManager,
+  libraryId: string,
+  path: string,
+): Promise<StoredFile | undefined> {
+  const file = await findFile(manager, libraryId, path);
+  if (!file) return undefined;
+  const [{ text, counts }] = await manager.sql<[Omit<StoredFile, 'file'>]>`
+    SELECT text, counts FROM library_texts WHERE file = ${file.file}`;
+  return { file, text, counts };
 }
 
 /** The file whose latest version this is, unless it has changed meanwhile. */

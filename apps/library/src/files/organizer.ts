@@ -15,9 +15,18 @@ import {
 } from '@sluice/contracts';
 import { Database } from '@sluice/database';
 import type { EntityManager } from 'typeorm';
-import { Bases, loadFile } from './bases.ts';
-import { Commits, type Draft, type StoredFile } from './commits.ts';
-import { type FileRow, findFile, findFiles, isDeleted, provenanceOf, rangeOf } from './file.store.ts';
+import { Bases } from './bases.ts';
+import { Commits, type Draft } from './commits.ts';
+import {
+  type FileRow,
+  findFile,
+  findFiles,
+  isDeleted,
+  loadFile,
+  provenanceOf,
+  rangeOf,
+  type StoredFile,
+} from './file.store.ts';
 import { assertPresent, noSuchFile } from './missing.ts';
 import { after, nextBatch } from './tree.ts';
 import { findVersion, noSuchVersion, textAt } from './version.store.ts';

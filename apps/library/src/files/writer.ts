@@ -11,9 +11,9 @@ import {
 import { Database } from '@sluice/database';
 import { Jobs } from '../jobs/jobs.ts';
 import { appendTo } from '../markdown/line-endings.ts';
-import { Bases, loadFile, mayRead } from './bases.ts';
-import { Commits, type Draft, type StoredFile } from './commits.ts';
-import { isDeleted, viewOf } from './file.store.ts';
+import { Bases, mayRead } from './bases.ts';
+import { Commits, type Draft } from './commits.ts';
+import { isDeleted, loadFile, type StoredFile, viewOf } from './file.store.ts';
 import { assertPresent } from './missing.ts';
 
 /** Gives files new text. A write to a deleted file's path goes on with that file's history. */

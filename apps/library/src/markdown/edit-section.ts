@@ -1,6 +1,7 @@
 import { SluiceError } from '@sluice/contracts';
 import { findSection } from './find-section.ts';
-import { type Heading, headingsIn } from './headings.ts';
+import { headingsIn } from './headings.ts';
+import { keepsOthers } from './keeps-others.ts';
 import { endsLine, lineEndingOf, startsWithRule, withLineEnding, withoutMark } from './line-endings.ts';
 import { type Section, sectionsIn } from './sections.ts';
 
@@ -24,7 +25,7 @@ export function editSection(text: string, edit: SectionEdit): { text: string; se
   // A blank line keeps a paragraph or a block of HTML from running on into the next heading.
   for (const candidate of [closed, closed + ending]) {
     const edited = before + candidate + after;
-    if (edited === text || keepsOthers(edited, sections, section, edited.length - text.length))
+    if (edited === text || keepsOthers(text, edited, sections, section))
       return { text: edited, section: section.slugs.join('/') };
   }
   throw new SluiceError(
@@ -64,11 +65,4 @@ function lastLineEndOf(text: string, { start, end }: Section): number {
   let at = start + text.slice(start, end).trimEnd().length;
   while (at < end && text[at] !== '\r' && text[at] !== '\n') at++;
   return at;
-}
-
-function keepsOthers(edited: string, known: Heading[], { start, end }: Section, shift: number): boolean {
-  const levels = new Map(headingsIn(edited).map((heading) => [heading.start, heading.level]));
-  return known.every(
-    ({ start: at, level }) => (at >= start && at < end) || levels.get(at < start ? at : at + shift) === level,
-  );
 }

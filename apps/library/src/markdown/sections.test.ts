@@ -135,6 +135,18 @@ test('nesting that the parser would cut short is refused', () => {
   expect(outlineOf(`# A\n${'- '.repeat(40)}x\n# B\n`)).toEqual(['1 a', '2 b']);
 });
 
+test('quotes that the parser would read over and over are refused, and no others', () => {
+  const around = (quotes) => `# A\n${quotes}\n# B\n`;
+  for (const quotes of [`${'>'.repeat(90)} a\n${'b\n'.repeat(20_000)}`, '> # a\nb\n'.repeat(2000)])
+    expect(() => outlineOf(around(quotes))).toThrow('lines that do not start with >');
+  for (const quotes of [`${'>'.repeat(90)} a\n${'b\n'.repeat(2000)}`, `${'>'.repeat(90)}\n`.repeat(15_000)])
+    expect(outlineOf(around(quotes))).toEqual(['1 a', '2 b']);
+});
+
+test('an edit that would turn the headings before it into front matter is refused', () => {
+  expect(() => append('---\n\n# A\n\n# B\n', 'b', '...')).toThrow('swallow');
+});
+
 const LINES = [
   '|| |text|more 😀  |# A|# A|## B|  ### 見出し|#|# 2|===|---|+++',
   '```|~~~|- item|  - inner|> quote|    code|<div>|<!--|-->|[a]: b|\t',

@@ -23,11 +23,11 @@ export async function rebuildIndex(write: <Result>(work: Work<Result>) => Promis
 
 /** Returns the last file's id, or nothing if none came after `after`. */
 async function indexSome(manager: EntityManager, after: number): Promise<number | undefined> {
-  const { indexRowsOf } = await import('./terms.ts');
+  const { indexingOf } = await import('./terms.ts');
   const files = await manager.sql<LiveFile[]>`
     SELECT id, library, path, latest FROM library_files
     WHERE id > ${after} AND deleted = 0 ORDER BY id LIMIT ${FILES_PER_WRITE}`;
   for (const { id, library, path, latest } of files)
-    await addToIndex(manager, latest, indexRowsOf(await textOf(manager, { file: id }), library, path));
+    await addToIndex(manager, latest, indexingOf(await textOf(manager, { file: id }), library, path).rows);
   return files.at(-1)?.id;
 }

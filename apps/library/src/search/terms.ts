@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto';
 import { namesIn } from '@sluice/contracts';
-import { wordsIn } from './words.ts';
+import { add, type Counts, countTerms, type Earlier, recountTerms, storedCountsOf } from './term-counts.ts';
 
 /** One row of the index stays under PostgreSQL's 1 MB, and takes SQLite only a moment. */
 const MAX_PART_LENGTH = 100_000;
@@ -23,21 +23,40 @@ export function placeTermOf(libraryId: string, path: string): string {
   return `¶${hash('sha256', libraryId + path).slice(0, 20)}`;
 }
 
-/** A file's rows in the index, each a list of distinct terms with spaces between. */
-export function indexRowsOf(text: string, libraryId: string, path: string): string[] {
+export interface Indexing {
+  /** The file's rows in the index, each a list of distinct terms with spaces between. */
+  rows: string[];
+  /** Stored with a long text, so that its next change counts only the lines that it touches. */
+  counts: string | null;
+}
+
+export function indexingOf(text: string, libraryId: string, path: string, earlier?: Earlier): Indexing {
+  if (text.length <= MAX_SEQUENCED_LENGTH) {
+    const sequences = new Set<string>();
+    const terms = termsOf(text, path, countTerms(`${path}\n${text}`, sequences));
+    return { rows: rowsOf([...terms, ...sequences], libraryId, path), counts: null };
+  }
+  const counts = earlier ? recountTerms(text, earlier) : countTerms(text);
+  const stored = storedCountsOf(text, counts);
+  for (const [term, count] of countTerms(path)) add(counts, term, count);
+  return { rows: rowsOf([UNSEQUENCED, ...termsOf(text, path, counts)], libraryId, path), counts: stored };
+}
+
+function termsOf(text: string, path: string, counts: Counts): string[] {
   const name = path.slice(0, path.lastIndexOf('.'));
   const titles = countTerms([name, ...(text.match(/^\ufeff?#{1,6} .{1,300}/gm) ?? [])].join('\n'));
   const terms = [...titles.keys()].flatMap((term) => [titled(term), stressed(term), term]);
-  const sequences = text.length <= MAX_SEQUENCED_LENGTH ? new Set<string>() : undefined;
-  if (!sequences) terms.unshift(UNSEQUENCED);
-  for (const [term, count] of countTerms(`${path}\n${text}`, sequences)) {
+  for (const [term, count] of counts) {
     if (titles.has(term)) continue;
     terms.push(term);
     if (count >= FREQUENT) terms.push(stressed(term));
   }
+  return terms;
+}
 
+function rowsOf(terms: string[], libraryId: string, path: string): string[] {
   const rows = [''];
-  for (const term of [...terms, ...(sequences ?? [])]) {
+  for (const term of terms) {
     if (rows.at(-1)!.length > MAX_PART_LENGTH) rows.push('');
     rows[rows.length - 1] += ` ${term}`;
   }
@@ -48,14 +67,4 @@ export function indexRowsOf(text: string, libraryId: string, path: string): stri
     ...(rows.length > 1 ? [SPLIT] : []),
   ];
   return rows.map((row) => shared.join(' ') + row);
-}
-
-function countTerms(text: string, sequences?: Set<string>): Map<string, number> {
-  const counts = new Map<string, number>();
-  for (const { term, pair, sequence } of wordsIn(text)) {
-    if (sequence) sequences?.add(sequence);
-    counts.set(term, (counts.get(term) ?? 0) + 1);
-    if (pair) counts.set(pair, (counts.get(pair) ?? 0) + 1);
-  }
-  return counts;
 }

@@ -10,7 +10,7 @@ const createLibraries = defineMigration('CreateLibraries1798848000000', async (r
       id integer PRIMARY KEY, library text NOT NULL, path ${path} NOT NULL,
       deleted integer NOT NULL, latest bigint NOT NULL)`,
     'CREATE INDEX library_files_by_path ON library_files (library, deleted, path, latest)',
-    'CREATE TABLE library_texts (file integer PRIMARY KEY, text text NOT NULL)',
+    'CREATE TABLE library_texts (file integer PRIMARY KEY, counts text, text text NOT NULL)',
     // SQLite keys a row by an `integer`, of 64 bits, and needs a second index for any other type.
     `CREATE TABLE library_versions (
       id integer PRIMARY KEY, file integer NOT NULL, library text NOT NULL, path ${path} NOT NULL,
