@@ -2,6 +2,7 @@ import { beforeAll, expect, test } from '@jest/globals';
 import {
   addSource,
   approveCall,
+  createKey,
   deleteFile,
   disableSource,
   explain,
@@ -105,6 +106,16 @@ inOneProcess((sluice) => {
     const inLibrary = async (slug) =>
       JSON.stringify(await client.call('list_tree', { library: slug })).replace(slug, '');
     expect(await inLibrary('private')).toBe(await inLibrary('absent'));
+  });
+
+  test('a prefix with a star is refused with what to write, on a key and in a grant', async () => {
+    const keyFor = (path) => sluice.owner.run(createKey, { agent: 'starred', sources: [library], path });
+    const advice = 'In place of /team/*, write /team';
+    for (const path of ['/team/*', '/team/**', '/team-*', '*'])
+      await expect(keyFor(path)).rejects.toThrow(advice);
+    expect((await keyFor('/team')).agentCreated).toBe(true);
+    const grants = [{ source: library, role: 'reader', path: '/team/*.md' }];
+    await expect(sluice.owner.run(setAgentGrants, { agent: 'starred', grants })).rejects.toThrow(advice);
   });
 
   test('a file that was moved in keeps its past to itself', async () => {

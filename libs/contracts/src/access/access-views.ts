@@ -10,6 +10,11 @@ export const PathPrefix = z
     (path) => !/(^|\/)\.\.?(\/|$)|[\\\p{Cc}]/u.test(path),
     'Use plain segments between slashes, without . or ..',
   )
+  // It would be matched as a name, and whoever meant a pattern would get a grant that covers nothing.
+  .refine(
+    (path) => !path.includes('*'),
+    'A prefix covers all that is under it and takes no *. In place of /team/*, write /team',
+  )
   .describe('Only paths under this prefix. It never covers an MCP source, which has no paths.');
 
 export const ToolList = z
