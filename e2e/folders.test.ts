@@ -1,7 +1,7 @@
 import { mkdirSync, renameSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { beforeAll, expect, test } from '@jest/globals';
-import { showReview, showSource, testSource, trustSource } from '@sluice/contracts';
+import { explain, showReview, showSource, testSource, trustSource } from '@sluice/contracts';
 import { connect, inEveryMode, refusal } from './harness/index.ts';
 
 const FILES = [
@@ -70,6 +70,14 @@ inEveryMode((sluice) => {
     expect(await textOf(client.call('call_tool', grep))).toBe('team/b.txt:1:word in notes/team/b.txt');
     for (const path of ['a.txt', 'team-old/c.txt', 'team/up'])
       expect(await client.call('notes__read', { path })).toMatchObject(refusal('path_not_found'));
+  });
+
+  test('a read of a folder is explained as one, and not by the labels of a process', async () => {
+    await sluice.owner.agent('curious', { role: 'reader' });
+    expect(await sluice.owner.run(explain, { agent: 'curious', tool: 'notes__read' })).toMatchObject({
+      verdict: 'run',
+      classRule: 'It reads a folder.',
+    });
   });
 
   test("a folder that holds Sluice's home leaves it out", async () => {

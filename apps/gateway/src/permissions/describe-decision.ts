@@ -72,6 +72,7 @@ function describeClass({ type, labelsTrusted }: CatalogEntry, { class: toolClass
     return `The pattern "${allowedBy}" in allowedMcpPatterns allows it, and ${nature} that it only reads.`;
   }
   if (type === 'library') return toolClass === 'read' ? 'It reads a library.' : 'It writes to a library.';
+  if (type === 'local') return 'It reads a folder.';
   if (toolClass === 'read') return 'A local process labels it readOnlyHint: true and openWorldHint: false.';
   if (toolClass === 'edit') return 'A local process labels it openWorldHint: false, but not read-only.';
   return labelsTrusted
