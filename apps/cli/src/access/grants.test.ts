@@ -12,7 +12,14 @@ test.each([
   [[files], undefined, ['files', 'memory'], true],
   [[], undefined, undefined, true],
 ])('grants %j, asked for %s on %j, fall short: %s', (grants, role, sources, expected) => {
-  expect(fallsShort(grants, role, sources)).toBe(expected);
+  expect(fallsShort(grants, { role, source: sources })).toBe(expected);
+});
+
+test("grants under one path fall short of a key's other path", () => {
+  const shortOf = (grant) =>
+    [undefined, '/team', 'team/a/', '/team-b', '/other'].map((path) => fallsShort([grant], { path }));
+  expect(shortOf({ ...files, path: 'team/' })).toEqual([false, false, false, true, true]);
+  expect(shortOf(files)).not.toContain(true);
 });
 
 test('an added grant replaces only the one for its source', () => {

@@ -1,4 +1,5 @@
-import { type GrantView, type Role, ROLES } from '@sluice/contracts';
+import { type GrantView, isWithin, normalPathOf, ROLES } from '@sluice/contracts';
+import type { GrantFlags } from './grant-options.ts';
 
 /** `reader on files, memory; operator on tracker (only close_issue)` */
 export function describeGrants(grants: GrantView[]): string {
@@ -17,9 +18,7 @@ function describeScope({ source, path, tools }: GrantView): string {
 /** Whether `grants` give less than a key was asked to have. What was not asked for is not missed. */
 export function fallsShort(
   grants: GrantView[],
-  role: Role = 'reader',
-  sources?: string[],
-  tools: string[] = [],
+  { role = 'reader', source: sources, tool: tools = [], path }: GrantFlags,
 ): boolean {
   const wanted = sources ?? grants.map(({ source }) => source);
   const isCovered = (source: string | null): boolean =>
@@ -27,6 +26,7 @@ export function fallsShort(
       (grant) =>
         (grant.source === null || grant.source === source) &&
         ROLES.indexOf(grant.role) >= ROLES.indexOf(role) &&
+        (path === undefined || isWithin(normalPathOf(path), normalPathOf(grant.path ?? '/'))) &&
         tools.every((tool) => grant.tools?.includes(tool) ?? true),
     );
   return grants.length === 0 || !wanted.every(isCovered);

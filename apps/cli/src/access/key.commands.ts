@@ -61,7 +61,7 @@ async function create(
     'Copy it now: it is shown only once. To set up a client, run: sluice connect CLIENT',
   ]);
   await warnOfEmptyScope(client, flags);
-  if (made.agentCreated || !fallsShort(made.agentGrants, role, sources, tools)) return;
+  if (made.agentCreated || !fallsShort(made.agentGrants, flags)) return;
   warn(
     `${made.agent} existed already, with narrower grants than you asked for (${access}), and a key cannot widen them. To change them, run: sluice agent grant`,
   );
