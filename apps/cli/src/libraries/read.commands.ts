@@ -29,7 +29,7 @@ export function addReadCommands(group: Command): void {
     .action(read);
   inLibrary(group, 'outline', "list a file's sections").argument('<path>', 'the file').action(outline);
   inLibrary(group, 'search', 'find the files that hold all of some words')
-    .argument('<words...>', 'words, or a "quoted phrase"')
+    .argument('<words...>', `words, or '"a phrase"' with quotes that the shell passes on`)
     .option('--path <path>', 'only in this folder')
     .option('--limit <files>', 'at most this many (default: 20)', wholeNumber(1, 1000))
     .action(search);
