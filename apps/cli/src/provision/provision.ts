@@ -1,8 +1,8 @@
-import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { natsUsers } from '@sluice/bus';
 import { hasDatabase, SERVICES, SluiceError } from '@sluice/contracts';
-import { DATABASE_URL_FILE, NATS_PASSWORD_FILE, newSecret } from '@sluice/runtime';
+import { DATABASE_URL_FILE, NATS_PASSWORD_FILE, newSecret, replaceFile } from '@sluice/runtime';
 
 const NATS_CONFIG = `# Yours to edit. Only users.conf is written again.
 authorization {
@@ -68,6 +68,5 @@ function keep(file: string, text: string): string {
 
 function write(file: string, text: string): void {
   mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
-  writeFileSync(`${file}.draft`, `${text.trim()}\n`, { mode: 0o600, flush: true });
-  renameSync(`${file}.draft`, file);
+  replaceFile(file, `${text.trim()}\n`);
 }

@@ -1,5 +1,6 @@
-import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { replaceFile } from '@sluice/runtime';
 
 /** What `sluice login` keeps. */
 export interface Login {
@@ -17,9 +18,7 @@ export function readLogin(home: string): Login | undefined {
 
 export function writeLogin(home: string, login: Login): void {
   mkdirSync(home, { recursive: true, mode: 0o700 });
-  const draft = `${pathIn(home)}.${process.pid}`;
-  writeFileSync(draft, JSON.stringify(login), { mode: 0o600 });
-  renameSync(draft, pathIn(home));
+  replaceFile(pathIn(home), JSON.stringify(login));
 }
 
 export function removeLogin(home: string): void {
