@@ -66,22 +66,27 @@ class Summary {
   }
 
   add(tallies: Tallies): void {
-    const { values, counts } = tallies;
-    const steps = values.minute.map((minute) =>
-      minute < this.end ? this.steps[Math.floor((minute - this.first) / this.query.stepMinutes)] : undefined,
-    );
-    const sources = groupsOf(this.sources, values.source);
-    const agents = groupsOf(this.agents, values.agent);
+    const { counts } = tallies;
+    const ranks = tallies.values('rank');
+    const steps = tallies
+      .values('minute')
+      .map((minute) =>
+        minute < this.end
+          ? this.steps[Math.floor((minute - this.first) / this.query.stepMinutes)]
+          : undefined,
+      );
+    const sources = groupsOf(this.sources, tallies.values('source'));
+    const agents = groupsOf(this.agents, tallies.values('agent'));
     const [minuteAt, sourceAt, agentAt] = [
       tallies.places('minute'),
       tallies.places('source'),
       tallies.places('agent'),
     ];
     const [outcomeAt, rankAt] = [tallies.places('outcome'), tallies.places('rank')];
-    const bearings = values.outcome.map(bearingOf);
+    const bearings = tallies.values('outcome').map(bearingOf);
     for (const at of tallies.matching(this.query)) {
       const step = steps[minuteAt[at]!];
-      const rank = values.rank[rankAt[at]!] ?? null;
+      const rank = ranks[rankAt[at]!] ?? null;
       if (!step || rank === null) continue;
       const bearing = bearings[outcomeAt[at]!]!;
       const count = counts[at]!;
@@ -107,7 +112,7 @@ class Summary {
 
 /** Finds a name's figures by its place among `names`. */
 function groupsOf(groups: Groups, names: (string | null)[]): (place: number) => Figures {
-  const found = Array.from<Figures | undefined>({ length: names.length });
+  const found = names.map((): Figures | undefined => undefined);
   return (place) => (found[place] ??= groupOf(groups, names[place] ?? null));
 }
 

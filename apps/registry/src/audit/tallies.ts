@@ -20,7 +20,6 @@ interface Traits {
 }
 
 const TRAITS = ['minute', 'agent', 'source', 'tool', 'outcome', 'rank'] as const;
-type Values = { [Trait in keyof Traits]: Traits[Trait][] };
 
 /**
  * Records, counted by their traits. Each trait's values are listed once, and a tally holds their places in
@@ -29,9 +28,9 @@ type Values = { [Trait in keyof Traits]: Traits[Trait][] };
 export class Tallies {
   readonly counts: Uint16Array;
 
-  /** `numbers` has a column for each trait, then the counts. */
+  /** `lists` has each trait's values as JSON. `numbers` has a column for each trait, then the counts. */
   private constructor(
-    readonly values: Values,
+    private readonly lists: string[],
     private readonly numbers: Uint16Array,
   ) {
     this.counts = this.column(TRAITS.length);
@@ -55,23 +54,27 @@ export class Tallies {
     [...tallies.values()].forEach((tally, row) =>
       tally.forEach((number, column) => (numbers[column * tallies.size + row] = number)),
     );
-    const values = Object.fromEntries(TRAITS.map((trait, at) => [trait, [...lists[at]!.keys()]]));
-    return new Tallies(values as Values, numbers);
+    return new Tallies(
+      lists.map((list) => JSON.stringify([...list.keys()])),
+      numbers,
+    );
   }
 
   static parse(text: string): Tallies {
-    const { values, numbers } = JSON.parse(text) as { values: Values; numbers: string };
-    return new Tallies(values, new Uint16Array(new Uint8Array(Buffer.from(numbers, 'base64')).buffer));
+    const [numbers = '', ...lists] = text.split('\n');
+    return new Tallies(lists, new Uint16Array(new Uint8Array(Buffer.from(numbers, 'base64')).buffer));
   }
 
   serialize(): string {
-    return JSON.stringify({
-      values: this.values,
-      numbers: Buffer.from(this.numbers.buffer).toString('base64'),
-    });
+    return [Buffer.from(this.numbers.buffer).toString('base64'), ...this.lists].join('\n');
   }
 
-  /** For each tally, where its value is in `values[trait]`. */
+  /** Parsed only when asked for: the tools' names would take longer than all the counting. */
+  values<Trait extends keyof Traits>(trait: Trait): Traits[Trait][] {
+    return JSON.parse(this.lists[TRAITS.indexOf(trait)]!) as Traits[Trait][];
+  }
+
+  /** For each tally, where its value is in `values(trait)`. */
   places(trait: keyof Traits): Uint16Array {
     return this.column(TRAITS.indexOf(trait));
   }
@@ -81,7 +84,7 @@ export class Tallies {
     const tests: { places: Uint16Array; wanted: number }[] = [];
     for (const trait of ['agent', 'source', 'tool', 'outcome'] as const) {
       if (filters[trait] === undefined) continue;
-      const wanted = (this.values[trait] as unknown[]).indexOf(filters[trait]);
+      const wanted = this.values(trait).indexOf(filters[trait]);
       if (wanted === -1) return [];
       tests.push({ places: this.places(trait), wanted });
     }
