@@ -11,6 +11,19 @@ const read = (pageAt) =>
     LIMITS,
   );
 
+test('other work goes on while a long page is checked', async () => {
+  const tools = Array.from({ length: 1000 }, (_, index) => tool(`t${index}`));
+  let [checked, checkedBeforeTurn] = [0, Infinity];
+  const check = (entry) => {
+    if (checked++ === 0) setImmediate(() => (checkedBeforeTurn = checked));
+    return entry;
+  };
+  const fetchPage = async () => ({ result: { tools } });
+  const list = await readList({ key: 'tools', check, fetchPage }, { ...LIMITS, toolsPerSource: 1000 });
+  expect(list.entries).toEqual(tools);
+  expect(checkedBeforeTurn).toBeLessThan(200);
+});
+
 test('every tool is listed once, however the pages end', async () => {
   const ending = fc.constantFrom('absent', 'null', 'empty', 'repeats', 'restarts', 'counts on');
   const property = fc.asyncProperty(

@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { METHOD_NOT_FOUND } from '@modelcontextprotocol/client';
 import {
   isJsonObject,
@@ -13,6 +14,7 @@ import type { EntryCheck } from './check-entry.ts';
 
 /** How many pages in a row may bring a new cursor and nothing else. */
 const MAX_BARREN_PAGES = 50;
+const ENTRIES_PER_TURN = 100;
 
 export interface List {
   entries: JsonObject[];
@@ -43,7 +45,7 @@ export async function readList({ key, check, fetchPage }: ListSource, limits: Li
     const page = reply.result[key] ?? [];
     if (!Array.isArray(page)) return collector.list(`The result of ${key}/list holds no list.`);
 
-    const broughtNews = collector.add(page);
+    const broughtNews = await collector.add(page);
     cursor = reply.result.nextCursor ?? undefined;
     if (cursor === undefined || (!broughtNews && cursors.has(cursor))) break;
     cursors.add(cursor);
@@ -64,10 +66,11 @@ class Collector {
     private readonly limits: Limits,
   ) {}
 
-  /** Whether the page held anything new. */
-  add(page: unknown[]): boolean {
+  /** Whether the page held anything new. Calls are served in between, since one page may hold every entry. */
+  async add(page: unknown[]): Promise<boolean> {
     const before = this.size;
-    for (const entry of page) {
+    for (const [at, entry] of page.entries()) {
+      if (at % ENTRIES_PER_TURN === ENTRIES_PER_TURN - 1) await nextTurn();
       const text = stringifyJson(entry);
       const digest = sha256(text);
       if (this.digests.has(digest)) continue;

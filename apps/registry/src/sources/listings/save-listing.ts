@@ -20,15 +20,13 @@ export async function observeListing(
   listing: Listing,
   signIn: string = WORKSPACE_SIGN_IN,
 ): Promise<void> {
-  // As it will be read back, so that it compares alike now and later.
-  const latest = parseJson(stringifyJson(listing)) as Listing;
   // A library's tools change only with Sluice itself.
   const isAccepted = source.config.followChanges || source.config.type === 'library';
   const known = isAccepted ? undefined : await findListings(manager, source.id, signIn);
-  await saveListings(manager, source, signIn, {
-    reviewed: known ? tightened(known.reviewed, latest) : latest,
-    latest,
-  });
+  if (!known) return saveListings(manager, source, signIn, { reviewed: listing, latest: listing });
+  // As it will be read back, so that it compares alike now and later.
+  const latest = parseJson(stringifyJson(listing)) as Listing;
+  await saveListings(manager, source, signIn, { reviewed: tightened(known.reviewed, latest), latest });
 }
 
 export async function saveListings(
