@@ -7,7 +7,7 @@ import { checkAddress } from './check-address.ts';
 import { lockHome, prepareHome } from './home.ts';
 import { removeServerFile, writeServerFile } from './server-file.ts';
 import type { StartOptions } from './start.command.ts';
-import { tellSupervisor } from './supervisor-link.ts';
+import { hearTurn, isSupervised, tellSupervisor } from './supervisor-link.ts';
 import { welcome } from './welcome.ts';
 
 /** Beyond the time that work under way is given. */
@@ -31,6 +31,11 @@ export async function serve(options: StartOptions): Promise<never> {
     ? (await import('./export-traces.ts')).exportTraces(service ? `sluice-${service}` : 'sluice')
     : undefined;
 
+  if (service && isSupervised()) {
+    // Loading takes most of a start, and need not wait for the services that go first.
+    await (await import('./services.ts')).APPS[service]();
+    if (!(await hearTurn(stopRequested))) process.exit(0);
+  }
   const running = await start(options, settings).catch(async (error: unknown) => {
     if (await tellSupervisor({ failed: error as Error })) process.exit(1);
     throw error;

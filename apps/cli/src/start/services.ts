@@ -9,7 +9,7 @@ import { SERVICES, type ServiceName } from '@sluice/contracts';
 import type { CancelSignal, Settings } from '@sluice/runtime';
 import { serveHealth } from './health-server.ts';
 
-const APPS: Record<ServiceName, () => Promise<{ start: StartService }>> = {
+export const APPS: Record<ServiceName, () => Promise<{ start: StartService }>> = {
   vault: () => import('@sluice/vault'),
   library: () => import('@sluice/library'),
   auth: () => import('@sluice/auth'),

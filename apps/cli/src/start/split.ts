@@ -7,21 +7,23 @@ import { type CancelSignal, isPostgresUrl, type Settings } from '@sluice/runtime
 import { KeptRunning } from './kept-running.ts';
 import { NatsProcess } from './nats-process.ts';
 import { writeServerFile } from './server-file.ts';
-import { hearStart, SUPERVISED } from './supervisor-link.ts';
+import { giveTurn, SUPERVISED } from './supervisor-link.ts';
 
 /** Runs nats-server and a process per service, and restarts any that ends. */
 export async function startSplit({ home, address, database }: Settings): Promise<RunningService> {
   const groups = new ProcessGroups(join(home, 'run', 'services'));
   const nats = new NatsProcess(groups, join(home, 'run', 'nats.conf'));
+  /** The processes that load their code, and wait for their turn to start. */
+  const waiting = new Map<ServiceName, ChildProcess>();
   let url: string | undefined;
 
-  async function launchService(name: ServiceName): Promise<ChildProcess> {
+  function spawnService(name: ServiceName): ChildProcess {
     // A restarted gateway must come back on the port that it was given.
     const port = url ? new URL(url).port || '80' : String(address.port);
     const flags = ['start', '--service', name, '--host', address.host, '--port', port];
     if (address.publicUrl) flags.push('--public-url', address.publicUrl);
     const { SLUICE_ROOT_KEY: _rootKey, ...withoutRootKey } = process.env;
-    const child = groups.spawn(process.execPath, [...process.execArgv, process.argv[1]!, ...flags], {
+    return groups.spawn(process.execPath, [...process.execArgv, process.argv[1]!, ...flags], {
       env: {
         ...(name === 'vault' ? process.env : withoutRootKey),
         // The connectors start other people's programs, and neither they nor the gateway need the password.
@@ -32,7 +34,12 @@ export async function startSplit({ home, address, database }: Settings): Promise
       },
       stdio: ['ignore', 'inherit', 'inherit', 'ipc'],
     });
-    url = (await hearStart(name, child)) ?? url;
+  }
+
+  async function launchService(name: ServiceName): Promise<ChildProcess> {
+    const child = waiting.get(name) ?? spawnService(name);
+    waiting.delete(name);
+    url = (await giveTurn(name, child)) ?? url;
     return child;
   }
 
@@ -53,8 +60,10 @@ export async function startSplit({ home, address, database }: Settings): Promise
 
   try {
     await groups.endLeftovers();
+    await members.get('nats')!.start();
+    for (const name of SERVICES) waiting.set(name, spawnService(name));
     // The vault goes alone, so that a wrong root key stops the start before anything else has run.
-    for (const wave of [['nats'], ['vault'], ['library', 'auth', 'registry', 'connectors'], ['gateway']]) {
+    for (const wave of [['vault'], ['library', 'auth', 'registry', 'connectors'], ['gateway']]) {
       await Promise.all(wave.map((name) => members.get(name)!.start()));
     }
   } catch (error) {
