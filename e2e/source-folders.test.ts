@@ -25,11 +25,12 @@ import {
   showPermissions,
   showReview,
   showSource,
+  testSource,
   trustSource,
   updateSource,
 } from '@sluice/contracts';
 import { eventually, listenOnLoopback, onCleanUp, temporaryFolder } from '@sluice/testing';
-import { connect, inBothModes, localSource, readTree, remoteSource } from './harness/index.ts';
+import { apiSource, connect, inBothModes, localSource, readTree, remoteSource } from './harness/index.ts';
 
 inBothModes((sluice) => {
   let agent;
@@ -83,6 +84,22 @@ inBothModes((sluice) => {
     for (let round = 0; round < 3; round++) await sluice.owner.all(listFolderProblems);
     expect(statSync(pathOf('calm', 'config.json')).mtimeMs).toBe(written);
     expect(source.seen('start')).toHaveLength(1);
+  });
+
+  test("a 64-bit id in a test's body keeps its digits, and the source stays trusted after a restart", async () => {
+    const api = await apiSource(() => ({}));
+    onCleanUp(() => api.close());
+    const body = '{"ids":[9007199254740993]}';
+    const block = `{"baseUrl":"${api.origin}","testEndpoint":{"method":"POST","path":"ping","body":${body}}}`;
+    write('exact', `{"type": "api", "api": ${block}}`);
+    await isConnected('exact');
+    await sluice.stop();
+    await sluice.start();
+    const { config } = await sluice.owner.run(testSource, { slug: 'exact' });
+    await sluice.owner.run(updateSource, { slug: 'exact', config: { ...config, name: 'Exact' } });
+    expect(await show('exact')).toMatchObject({ connectionStatus: 'connected', review: null });
+    expect(new Set(api.seen.map((call) => call.body))).toEqual(new Set([body]));
+    expect(read('exact')).toContain(body);
   });
 
   test('rules go both ways, and a broken file never widens access', async () => {

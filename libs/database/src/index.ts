@@ -1,6 +1,7 @@
 export * from './columns.ts';
 export * from './database.ts';
 export type { Schema, Work } from './engine.ts';
+export * from './exact-json.ts';
 export { defineMigration } from './migration.ts';
 export { mayHaveCommitted } from './outage.ts';
 export * from './provide-database.ts';

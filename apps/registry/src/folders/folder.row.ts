@@ -1,4 +1,5 @@
 import type { FileNote, Rules } from '@sluice/contracts';
+import { EXACT_JSON } from '@sluice/database';
 import type { SourceSettings } from '@sluice/source-format';
 import { Column, Entity, PrimaryColumn } from 'typeorm';
 
@@ -31,7 +32,7 @@ export class FolderRow implements Place {
   @Column('text') path!: string;
   /** The `stateOf` that was last dealt with. */
   @Column('text') seen!: string;
-  @Column('simple-json') agreed!: Agreed;
+  @Column(EXACT_JSON) agreed!: Agreed;
   @Column('boolean') isRemoved!: boolean;
   @Column('simple-json') faults!: FileNote[];
   @Column('simple-json') warnings!: FileNote[];

@@ -6,7 +6,7 @@ import {
   type SignInState,
 } from '@sluice/contracts';
 import { Column, Entity, type EntityManager, PrimaryColumn } from 'typeorm';
-import type { SourceRow } from '../sources/source.row.ts';
+import { SourceRow } from '../sources/source.row.ts';
 
 /** What was last seen of a source through one sign-in. Auth knows whose that is. */
 @Entity('registry_sign_in_states')
@@ -41,7 +41,7 @@ export async function findState(
 export function seenThrough(source: SourceRow, state: SignInStateRow | null): SourceRow {
   if (!state) return source;
   const { status, diagnosis, observedAt, listingDigest } = state;
-  return Object.assign(structuredClone(source), { status, diagnosis, observedAt, listingDigest });
+  return Object.assign(new SourceRow(), source, { status, diagnosis, observedAt, listingDigest });
 }
 
 export function statesOf({ id, config }: SourceRow, rows: SignInStateRow[]): SignInState[] | undefined {

@@ -7,6 +7,7 @@ import {
   type SourceConfig,
   type SourceHandle,
 } from '@sluice/contracts';
+import { EXACT_JSON } from '@sluice/database';
 import { Column, Entity, type EntityManager, Index, PrimaryColumn } from 'typeorm';
 
 /** The agent or member who proposed a source, under the names they had then. */
@@ -22,7 +23,7 @@ export class SourceRow {
   @Column('text') slug!: string;
   @Column('integer') version!: number;
   /** Holds `${secret:NAME}` in place of every secret. */
-  @Column('simple-json') config!: SourceConfig;
+  @Column(EXACT_JSON) config!: SourceConfig;
   @Column('boolean') enabled!: boolean;
   /** The id of the person who added it, or whose agent did. */
   @Column('text') addedBy!: string;
@@ -60,7 +61,11 @@ export async function findSourceById(
 ): Promise<SourceRow> {
   const source = await manager.findOneBy(SourceRow, { workspace, id });
   if (source) return source;
-  throw new SluiceError('source_not_found', 'The source has been removed.');
+  throw sourceRemoved();
+}
+
+export function sourceRemoved(): SluiceError {
+  return new SluiceError('source_not_found', 'The source has been removed.');
 }
 
 export function assertEnabled({ enabled, slug }: SourceRow): void {

@@ -1,10 +1,17 @@
-import { type Caller, type ReviewKind, SluiceError, type SourceConfig, traitsOf } from '@sluice/contracts';
+import {
+  type Caller,
+  type ReviewKind,
+  SluiceError,
+  type SourceConfig,
+  stringifyJson,
+  traitsOf,
+} from '@sluice/contracts';
 import { sha256 } from '@sluice/runtime';
 import type { Proposer, SourceRow } from './source.row.ts';
 
 /** Covers all that decides what runs or is contacted: command, arguments, environment, directory and address. */
 export function trustDigestOf(config: SourceConfig): string {
-  return sha256(JSON.stringify(traitsOf(config).block));
+  return sha256(stringifyJson(traitsOf(config).block));
 }
 
 export function isTrusted({ trustedDigest, config }: SourceRow): boolean {

@@ -1,4 +1,4 @@
-import { type FileNote, LIMITS } from '@sluice/contracts';
+import { type FileNote, LIMITS, parseJson } from '@sluice/contracts';
 import {
   findNodeAtLocation,
   type Node,
@@ -47,6 +47,18 @@ export class JsonFile {
   warnAt({ offset }: { offset: number }, cause: string): void {
     if (this.warnings.length < MAX_WARNINGS)
       this.warnings.push({ file: this.name, line: lineAt(this.text, offset), cause });
+  }
+
+  textOf({ offset, length }: Node): string {
+    return this.text.slice(offset, offset + length);
+  }
+
+  /** Its numbers keep every digit. */
+  valueAt(node: Node): unknown {
+    if (node.type === 'array') return node.children!.map((item) => this.valueAt(item));
+    if (node.type === 'object')
+      return Object.fromEntries(entriesOf(node).map(([key, value]) => [key, this.valueAt(value)]));
+    return node.type === 'number' ? parseJson(this.textOf(node)) : node.value;
   }
 
   /** The node at `path`, or the nearest one above it. */

@@ -1,5 +1,5 @@
 import type { JsonObject } from '@sluice/contracts';
-import { getNodeValue, type Node } from 'jsonc-parser';
+import type { Node } from 'jsonc-parser';
 import * as z from 'zod';
 import { entriesOf, type JsonFile } from './json-file.ts';
 import { fold, nearMissOf } from './spelling.ts';
@@ -61,10 +61,10 @@ export class LenientReader {
   private readScalar(node: Node, schema: Schema): unknown {
     const { type } = schema._zod.def;
     // From the text, so that 1.10 and a long id keep their digits.
-    if (type === 'string' && (node.type === 'number' || node.type === 'boolean')) {
-      return this.file.text.slice(node.offset, node.offset + node.length);
-    }
-    if (node.type !== 'string') return structuredClone(getNodeValue(node));
+    if (type === 'string' && (node.type === 'number' || node.type === 'boolean'))
+      return this.file.textOf(node);
+    if (type === 'number' && node.type === 'number') return node.value;
+    if (node.type !== 'string') return this.file.valueAt(node);
     const text = node.value as string;
     if (type === 'boolean' && /^(true|false)$/.test(fold(text))) return fold(text) === 'true';
     if (type === 'number' && /^\d+$/.test(text)) return Number(text);

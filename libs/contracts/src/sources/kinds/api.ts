@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { stringifyJson } from '../../json/exact-json.ts';
 import {
   BEARER_SECRET,
   type ConfigValue,
@@ -134,6 +135,6 @@ function endpointFacts(noun: string, endpoint: TestEndpoint | undefined): Fact[]
   return [
     [`${noun} request`, `${method} ${path}`],
     ...factsNamed(`${noun} header`, headers),
-    ...factsOf({ [`${noun} body`]: JSON.stringify(body) }),
+    ...factsOf({ [`${noun} body`]: stringifyJson(body) }),
   ];
 }
