@@ -1,4 +1,4 @@
-import { describeNote, type FileNote, SluiceError } from '@sluice/contracts';
+import { describeLimit, describeNote, type FileNote, SluiceError } from '@sluice/contracts';
 
 /** A file that cannot be used. The message gives its name, the line and the cause, and quotes no secret. */
 export class FileError extends SluiceError {
@@ -8,4 +8,10 @@ export class FileError extends SluiceError {
     super('invalid_input', describeNote({ file, line, cause }));
     this.note = { file, line, cause };
   }
+}
+
+export function assertWithinSize(file: string, bytes: number, maxBytes: number): void {
+  if (bytes <= maxBytes) return;
+  const limit = describeLimit('sourceFileBytes', maxBytes);
+  throw new FileError(file, null, `It has ${bytes} bytes, over the limit of ${limit}.`);
 }

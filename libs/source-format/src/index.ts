@@ -1,6 +1,6 @@
 export * from './config-file.ts';
 export { decodeText } from './decode-text.ts';
-export { FileError } from './file-error.ts';
+export * from './file-error.ts';
 export * from './folder/icon-file.ts';
 export * from './folder/read-inside.ts';
 export * from './folder/source-folder.ts';

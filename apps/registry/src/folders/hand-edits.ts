@@ -19,7 +19,7 @@ import { AuditWriter } from '../audit/audit-writer.ts';
 import { findRules, saveRules } from '../permissions/rules.row.ts';
 import { SECRET_NAME } from '../sources/review/check-proposal.ts';
 import { SourceWriter } from '../sources/source-writer.ts';
-import { SourceRow } from '../sources/source.row.ts';
+import { sourceRemoved, SourceRow } from '../sources/source.row.ts';
 import { RegistryRevision } from '../storage/registry-revision.ts';
 import type { Place } from './folder.row.ts';
 
@@ -97,7 +97,7 @@ export class HandEdits {
   ): Promise<SourceRow> {
     return this.recorded(source, act, CONFIG_FILE, () =>
       this.writer.change(source.workspace, source.slug, (before) => {
-        if (before.id !== source.id) throw gone();
+        if (before.id !== source.id) throw sourceRemoved();
         return edit(before);
       }),
     );
@@ -110,7 +110,7 @@ export class HandEdits {
   ): Promise<void> {
     return this.recorded(source, 'edit_folder', file, () =>
       this.revision.change(async (manager) => {
-        if (!(await manager.existsBy(SourceRow, { id: source.id }))) throw gone();
+        if (!(await manager.existsBy(SourceRow, { id: source.id }))) throw sourceRemoved();
         await work(manager);
       }),
     );
@@ -153,8 +153,4 @@ export class HandEdits {
 
 export function settingsOf({ config, enabled }: SourceSettings): SourceSettings {
   return { config, enabled };
-}
-
-function gone(): SluiceError {
-  return new SluiceError('source_not_found', 'The source has been removed.');
 }

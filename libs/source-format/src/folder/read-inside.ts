@@ -1,8 +1,8 @@
+import { statSync } from 'node:fs';
 import { constants, open, realpath } from 'node:fs/promises';
 import { relative, resolve, sep } from 'node:path';
-import { describeLimit } from '@sluice/contracts';
 import { decodeText } from '../decode-text.ts';
-import { FileError } from '../file-error.ts';
+import { assertWithinSize, FileError } from '../file-error.ts';
 
 /** A file of a source's folder, or undefined if there is none. No name or link leads outside, or to a dot file. */
 export async function readInside(
@@ -12,6 +12,8 @@ export async function readInside(
 ): Promise<Buffer | undefined> {
   const refuse = (cause: string): FileError => new FileError(name, null, cause);
   try {
+    // Most of the files that are looked for are absent, and this tells in a tenth of the time.
+    if (!statSync(resolve(folder, name), { throwIfNoEntry: false })) return undefined;
     const [root, path] = await Promise.all([realpath(folder), realpath(resolve(folder, name))]);
     const steps = relative(root, path).split(sep);
     if (steps.some((step) => step.startsWith('.')))
@@ -32,13 +34,7 @@ export async function readPlainFile(path: string, name: string, maxBytes: number
   try {
     const stats = await handle.stat();
     if (!stats.isFile()) throw new FileError(name, null, 'It is not a plain file.');
-    if (stats.size > maxBytes) {
-      throw new FileError(
-        name,
-        null,
-        `It has ${stats.size} bytes, over the limit of ${describeLimit('sourceFileBytes', maxBytes)}.`,
-      );
-    }
+    assertWithinSize(name, stats.size, maxBytes);
     return await handle.readFile();
   } finally {
     await handle.close();

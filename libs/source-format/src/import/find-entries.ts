@@ -1,20 +1,18 @@
-import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import { describeLimit, describeNote } from '@sluice/contracts';
+import { describeNote } from '@sluice/contracts';
 import { CONFIG_FILE, readConfig } from '../config-file.ts';
 import { decodeText } from '../decode-text.ts';
-import { FileError } from '../file-error.ts';
+import { assertWithinSize, FileError } from '../file-error.ts';
 import { readPlainFile } from '../folder/read-inside.ts';
 import { readSourceFolder, type SourceFolder } from '../folder/source-folder.ts';
 import { readDocument } from './clients/read-document.ts';
 import { readServer } from './clients/read-server.ts';
 import { type ListedServer, listServers } from './clients/server-lists.ts';
 import { foldKeys } from './clients/tables.ts';
+import { findFolders } from './find-folders.ts';
 import type { Entry, Reading } from './findings.ts';
 
-/** Enough for a whole `SLUICE_HOME` inside another folder. */
-const MAX_DEPTH = 6;
-const MAX_FOLDERS = 20_000;
 const MAX_ENTRIES = 1000;
 /** Claude Code keeps its history and caches in the same file as its servers. */
 const STATE_FILE = /^\.claude\.json/;
@@ -25,7 +23,7 @@ export async function findEntries(path: string, maxBytes: number, warnings: stri
   const stats = statSync(path, { throwIfNoEntry: false });
   if (!stats) throw new FileError(path, null, 'There is no such file or folder.');
   const entries = stats.isDirectory()
-    ? inTree(path, maxBytes, warnings)
+    ? findFolders(path, warnings).map((folder) => folderEntry(folder, maxBytes))
     : await inFile(path, maxBytes, warnings);
   return withinLimit(entries, path);
 }
@@ -33,10 +31,7 @@ export async function findEntries(path: string, maxBytes: number, warnings: stri
 /** The same for a file's text alone. `name` only labels it: nothing is read from disk. Throws `FileError`. */
 export function entriesIn(text: string, name: string, maxBytes: number, warnings: string[]): Entry[] {
   const bytes = Buffer.from(text);
-  if (bytes.length > limitFor(name, maxBytes)) {
-    const limit = describeLimit('sourceFileBytes', limitFor(name, maxBytes));
-    throw new FileError(name, null, `It has ${bytes.length} bytes, over the limit of ${limit}.`);
-  }
+  assertWithinSize(name, bytes.length, limitFor(name, maxBytes));
   const document = readDocument(decodeText(bytes, name), name, warnings);
   if (!isSourceConfig(document)) return withinLimit(serverEntries(listServers(document), name), name);
   const { slug, name: title, provider } = foldKeys(document);
@@ -84,45 +79,6 @@ function serverEntries(servers: ListedServer[] | undefined, file: string): Entry
     qualifier: server.project,
     read: () => readServer(server),
   }));
-}
-
-function inTree(root: string, maxBytes: number, warnings: string[]): Entry[] {
-  const seen = new Set<string>();
-  const walk = (folder: string, depth: number): Entry[] => {
-    const real = realpathSync(folder);
-    if (seen.has(real)) return [];
-    if (seen.add(real).size > MAX_FOLDERS)
-      throw new FileError(root, null, `It holds over ${MAX_FOLDERS} folders. Name the one with the sources.`);
-    const below =
-      depth < MAX_DEPTH ? subfoldersOf(folder, warnings).flatMap((child) => walk(child, depth + 1)) : [];
-    // A workspace has a config.json of its own, beside its `sources`.
-    const isSource = existsSync(join(folder, CONFIG_FILE)) && !existsSync(join(folder, 'sources'));
-    return isSource ? [folderEntry(folder, maxBytes), ...below] : below;
-  };
-  const entries = walk(resolve(root), 0);
-  if (entries.length > 0) return entries;
-  throw new FileError(
-    root,
-    null,
-    `No folder in it has a ${CONFIG_FILE}. For a client's config, name the file itself.`,
-  );
-}
-
-function subfoldersOf(folder: string, warnings: string[]): string[] {
-  try {
-    return readdirSync(folder, { withFileTypes: true })
-      .filter(({ name }) => !name.startsWith('.') && name !== 'node_modules')
-      .map((child) => ({ child, path: join(folder, child.name) }))
-      .filter(
-        ({ child, path }) =>
-          child.isDirectory() || (child.isSymbolicLink() && existsSync(join(path, CONFIG_FILE))),
-      )
-      .map(({ path }) => path)
-      .sort();
-  } catch (error) {
-    warnings.push(`${folder}: It cannot be read: ${(error as NodeJS.ErrnoException).code}.`);
-    return [];
-  }
 }
 
 function folderEntry(folder: string, maxBytes: number): Entry {

@@ -1,11 +1,12 @@
 import { homedir } from 'node:os';
 import { MAX_TIMEOUT_MS, parseInput, SourceConfig } from '@sluice/contracts';
+import { fold } from '../../json/spelling.ts';
 import type { Reading } from '../findings.ts';
 import { localServer } from './local-server.ts';
 import { addressIn, remoteServer } from './remote-server.ts';
 import { parseEntry, type ServerEntry, unusable } from './server-entry.ts';
 import type { ListedServer } from './server-lists.ts';
-import { foldKey, foldKeys } from './tables.ts';
+import { foldKeys } from './tables.ts';
 import { rulesOf } from './tool-filters.ts';
 import { Variables } from './variables.ts';
 
@@ -36,7 +37,7 @@ export function readServer(server: ListedServer): Reading {
 }
 
 function transportOf(entry: ServerEntry, { isGemini }: ListedServer): 'stdio' | 'http' | 'sse' {
-  const declared = foldKey(entry.type ?? entry.transport ?? entry.transporttype ?? '');
+  const declared = fold(entry.type ?? entry.transport ?? entry.transporttype ?? '');
   if (declared && !LOCAL.test(declared) && !REMOTE.test(declared)) {
     throw unusable(`Its transport is "${declared.slice(0, 40)}". Sluice speaks stdio, HTTP and SSE.`);
   }

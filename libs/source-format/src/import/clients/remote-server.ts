@@ -1,7 +1,7 @@
-import type { ConfigValue, RemoteMcp } from '@sluice/contracts';
+import { type ConfigValue, isJsonObject, type RemoteMcp } from '@sluice/contracts';
 import type { z } from 'zod';
 import type { ServerEntry } from './server-entry.ts';
-import { foldKeys, isTable, listOf } from './tables.ts';
+import { foldKeys, listOf } from './tables.ts';
 import { secretFor, type Variables } from './variables.ts';
 
 type Remote = z.input<typeof RemoteMcp>;
@@ -60,7 +60,7 @@ function signInOf(entry: ServerEntry, variables: Variables): Partial<Remote> {
     (block) =>
       block === true ||
       block === 'oauth' ||
-      (isTable(block) && (block === entry.oauth || 'clientid' in foldKeys(block))),
+      (isJsonObject(block) && (block === entry.oauth || 'clientid' in foldKeys(block))),
   );
   const block = foldKeys(given);
   if (block.enabled === false || (given === undefined && !entry.scopes)) return {};

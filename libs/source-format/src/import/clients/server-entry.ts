@@ -1,6 +1,7 @@
-import { SluiceError } from '@sluice/contracts';
+import { isJsonObject, SluiceError } from '@sluice/contracts';
 import * as z from 'zod';
-import { foldKey, foldKeys, isTable } from './tables.ts';
+import { fold } from '../../json/spelling.ts';
+import { foldKeys } from './tables.ts';
 
 const Text = z.union([z.string(), z.number(), z.bigint(), z.boolean()], 'Give text').transform(String);
 const Texts = z
@@ -68,16 +69,16 @@ const WHY_UNUSED: Record<string, string> = {
 
 /** Reads one server in any client's spelling. Its notes name what Sluice leaves out. */
 export function parseEntry(raw: unknown): { entry: ServerEntry; notes: string[] } {
-  if (!isTable(raw)) throw unusable('It is not an object with a command or an address.');
+  if (!isJsonObject(raw)) throw unusable('It is not an object with a command or an address.');
   const { command, transport, ...rest } = foldKeys(raw);
   const { path, ...launch } = foldKeys(command);
   const flat = {
     ...rest,
     // Zed's older form.
-    ...(isTable(command) ? { ...launch, command: path } : { command }),
-    ...(isTable(transport) ? foldKeys(transport) : { transport }),
+    ...(isJsonObject(command) ? { ...launch, command: path } : { command }),
+    ...(isJsonObject(transport) ? foldKeys(transport) : { transport }),
   };
-  const spelling = new Map(Object.keys(raw).map((key) => [foldKey(key), key]));
+  const spelling = new Map(Object.keys(raw).map((key) => [fold(key), key]));
   const parsed = ServerEntry.safeParse(Object.fromEntries(Object.entries(flat).filter(saysSomething)));
   if (!parsed.success) {
     const {

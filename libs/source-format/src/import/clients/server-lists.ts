@@ -1,6 +1,7 @@
 import { basename, dirname, resolve } from 'node:path';
+import { isJsonObject, type JsonObject } from '@sluice/contracts';
 import { slugOf } from '../slugs.ts';
-import { foldKeys, isTable, listOf, type Table } from './tables.ts';
+import { foldKeys, listOf } from './tables.ts';
 
 /** One server of a client's file, with what the rest of the file says about it. */
 export interface ListedServer {
@@ -14,7 +15,7 @@ export interface ListedServer {
   /** Tools that the file excludes for all its servers. */
   excludedTools: string[];
   /** VS Code's prompts. */
-  inputs: Map<unknown, Table>;
+  inputs: Map<unknown, JsonObject>;
   /** Gemini expands `$VAR` everywhere, and means SSE by `url`. */
   isGemini: boolean;
 }
@@ -37,7 +38,7 @@ export function listServers(document: unknown, file?: string): ListedServer[] | 
     foldKeys(scope.mcp),
     { servers: scope['mcp.servers'], inputs: scope['mcp.inputs'] },
   ]);
-  const projects = Object.entries(isTable(root.projects) ? root.projects : {});
+  const projects = Object.entries(isJsonObject(root.projects) ? root.projects : {});
   const lists = [
     ...blocks.map((block) => serversOf(block, folder)),
     ...projects.map(([path, block]) =>
@@ -47,7 +48,7 @@ export function listServers(document: unknown, file?: string): ListedServer[] | 
   if (lists.length > 0) return lists.flat().filter(isFirstOfItsKind());
   // A Claude Code plugin may leave the wrapper out.
   const isBare =
-    isTable(document) && Object.values(document).some((entry) => hasAny(entry, SERVER_KEYS, true));
+    isJsonObject(document) && Object.values(document).some((entry) => hasAny(entry, SERVER_KEYS, true));
   return isBare ? serversOf({ servers: document }, folder) : undefined;
 }
 
@@ -63,7 +64,7 @@ function isFirstOfItsKind(): (server: ListedServer) => boolean {
   };
 }
 
-function serversOf(block: Table, folder: string | undefined): ListedServer[] | undefined {
+function serversOf(block: JsonObject, folder: string | undefined): ListedServer[] | undefined {
   const lists = WRAPPERS.map((key) => block[key]).filter((list) => typeof list === 'object' && list !== null);
   if (lists.length === 0) return undefined;
   const entries = lists.flatMap(entriesOf).filter(([name]) => !/^(\$schema$|\/\/|[_$]comment)/i.test(name));

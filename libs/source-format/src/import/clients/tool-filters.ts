@@ -1,13 +1,13 @@
-import { exactPattern, type Rules } from '@sluice/contracts';
+import { exactPattern, isJsonObject, type Rules } from '@sluice/contracts';
 import type { ServerEntry } from './server-entry.ts';
-import { foldKeys, isTable } from './tables.ts';
+import { foldKeys } from './tables.ts';
 
 /** A client's tool lists as rules. They only ever hide tools: none lets a call skip its question. */
 export function rulesOf(entry: ServerEntry, excludedEverywhere: string[]): Rules {
   const { includetools, enabledtools, excludetools = [], disabledtools = [], tools } = entry;
   // `tools` is a list of the only ones, or a table of settings for each.
   const listed = Array.isArray(tools) ? tools.filter((name) => typeof name === 'string') : undefined;
-  const switchedOff = Object.entries(isTable(tools) ? tools : {})
+  const switchedOff = Object.entries(isJsonObject(tools) ? tools : {})
     .filter(([, setting]) => setting === false || foldKeys(setting).enabled === false)
     .map(([name]) => name);
 
