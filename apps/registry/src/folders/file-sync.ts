@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
-import type { Icon } from '@sluice/contracts';
+import { type Icon, iconFormOf } from '@sluice/contracts';
 import type { Database } from '@sluice/database';
 import {
   CONFIG_FILE,
@@ -94,6 +94,7 @@ export class FileSync {
       if (icon && !(await put(icon, Buffer.from(icon.data, 'base64')))) return false;
       return !found || found.extension === icon?.extension || put(found);
     });
+    if (iconFormOf(source.config.icon) !== 'url') return;
     const download = await this.database.read((manager) => findAttachment(manager, source.id, 'download'));
     if (download?.fault && download.url === source.config.icon) {
       record.warnings.push({

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { isDeepStrictEqual } from 'node:util';
 import { Injectable } from '@nestjs/common';
 import { Slug } from '@sluice/contracts';
 import { Database } from '@sluice/database';
@@ -62,7 +63,7 @@ export class FolderSync {
     } finally {
       await this.save(record);
     }
-    const isNews = JSON.stringify(record.faults) !== JSON.stringify(known?.faults ?? []);
+    const isNews = !isDeepStrictEqual(record.faults, known?.faults ?? []);
     if (isNews)
       for (const fault of record.faults) log.warn({ folder: path, ...fault }, 'a file was not used');
   }
@@ -84,13 +85,13 @@ export class FolderSync {
       );
     }
     const stamp = folder.stampOf(CONFIG_FILE);
-    const source = await this.edits.create(
-      folder,
-      await readSourceFolder(folder.path, this.settings.limits.sourceFileBytes),
-    );
+    const reading = await readSourceFolder(folder.path, this.settings.limits.sourceFileBytes);
+    const source = await this.edits.create(folder, reading);
     record.sourceId = source.id;
     record.agreed = { settings: { config: source.config, enabled: source.enabled }, configStamp: stamp };
-    await this.syncFiles(folder, record, source, { isNew: true });
+    // Typed secrets leave the file at once. Its status can wait for the next look, when the test may be over.
+    const mayWait = reading.warnings.length === 0 && isDeepStrictEqual(reading.config, source.config);
+    await this.syncFiles(folder, record, source, { isNew: true, skipsConfig: mayWait });
   }
 
   /** Writes a folder that was never there, or whose source has been enabled since it was removed. */
@@ -110,7 +111,7 @@ export class FolderSync {
       if (record.isRemoved && !source.enabled) return false;
       record.agreed = {};
       // First, so that the folder can never be taken for a person's.
-      await this.save(Object.assign(structuredClone(record), { isRemoved: false, seen: UNSEEN }));
+      await this.save(Object.assign(new FolderRow(), record, { isRemoved: false, seen: UNSEEN }));
       await folder.create();
     }
     record.isRemoved = false;
@@ -121,7 +122,11 @@ export class FolderSync {
     folder: Folder,
     record: FolderRow,
     source: SourceRow,
-    { isNew = false, isSignedIn = false }: { isNew?: boolean; isSignedIn?: boolean },
+    {
+      isNew,
+      isSignedIn = false,
+      skipsConfig,
+    }: { isNew?: boolean; isSignedIn?: boolean; skipsConfig?: boolean },
   ): Promise<void> {
     const files = new FileSync(
       this.database,
@@ -136,7 +141,7 @@ export class FolderSync {
       await this.attempt(record, () => files.rules());
       await this.attempt(record, () => files.guide());
     }
-    await this.attempt(record, () => files.config(isSignedIn));
+    if (!skipsConfig) await this.attempt(record, () => files.config(isSignedIn));
     if (folder.has(CONFIG_FILE)) await this.attempt(record, () => files.icon(), record.warnings);
     if (files.source.enabled && (isNew || files.source !== source))
       this.probes.probeBehind(files.source, source.addedBy);

@@ -10,7 +10,7 @@ import { FolderRow } from './folder.row.ts';
 import { Folder, sourcesFolder } from './folder.ts';
 import { Folders } from './folders.ts';
 import { Keepership } from './keepership.ts';
-import { findHoldings, foldersIn, stateOf } from './survey.ts';
+import { differOnDisk, findHoldings, foldersIn, stateOf } from './survey.ts';
 import { Watchers } from './watchers.ts';
 
 /** Time for a save, or a copy of a folder, to finish. */
@@ -22,6 +22,9 @@ const STANDBY_ROUND_MS = 1000;
 const LONGEST_START_MS = 1000;
 const HEAD_START_MS = 50;
 const FOLDERS_PER_TURN = 20;
+
+/** Which of the folders that are out of step are dealt with. */
+type Scope = 'all' | 'edited';
 
 /** Finds the folders that are out of step: at the start, after any change on disk or in the database, and now and then. */
 @Injectable()
@@ -45,7 +48,8 @@ export class Keeper implements OnApplicationBootstrap, OnModuleDestroy {
     await this.takeOver();
     this.isRunning = true;
     // What was edited during a stop takes effect before the first call.
-    await Promise.race([this.catchUp(), sleep(LONGEST_START_MS, undefined, { ref: false })]);
+    await Promise.race([this.catchUp('edited'), sleep(LONGEST_START_MS, undefined, { ref: false })]);
+    this.lookSoon();
   }
 
   async onModuleDestroy(): Promise<void> {
@@ -56,8 +60,8 @@ export class Keeper implements OnApplicationBootstrap, OnModuleDestroy {
     await this.folders.idle();
   }
 
-  async catchUp(): Promise<void> {
-    if (this.isRunning) await this.look();
+  async catchUp(scope: Scope = 'all'): Promise<void> {
+    if (this.isRunning) await this.look(scope);
     await this.folders.idle();
   }
 
@@ -66,14 +70,14 @@ export class Keeper implements OnApplicationBootstrap, OnModuleDestroy {
     if (!this.isRunning || dueAt >= this.dueAt) return;
     clearTimeout(this.timer);
     this.dueAt = dueAt;
-    this.timer = setTimeout(() => void this.look(), delayMs).unref();
+    this.timer = setTimeout(() => void this.look('all'), delayMs).unref();
   }
 
-  private look(): Promise<unknown> {
+  private look(scope: Scope): Promise<unknown> {
     this.dueAt = Infinity;
     this.lookSoon(ROUND_MS);
     return (this.looking = this.looking
-      .then(() => this.lookAtAll())
+      .then(() => this.lookAtAll(scope))
       .catch((error: Error) => log.warn({ cause: error.message }, 'the source folders were not read')));
   }
 
@@ -87,7 +91,7 @@ export class Keeper implements OnApplicationBootstrap, OnModuleDestroy {
     return true;
   }
 
-  private async lookAtAll(): Promise<void> {
+  private async lookAtAll(scope: Scope): Promise<void> {
     if (!(await this.takeOver())) return this.lookSoon(STANDBY_ROUND_MS);
     const { home } = this.settings;
     const workspaces = await this.database.read((manager) => manager.find(WorkspaceRow));
@@ -107,10 +111,10 @@ export class Keeper implements OnApplicationBootstrap, OnModuleDestroy {
     if (!this.watchers.keepOnly(watched)) this.lookSoon(UNWATCHED_ROUND_MS);
     // Something may have been made between the listing and the watch.
     if (this.watchers.size > watchedBefore) this.lookSoon();
-    for (const [workspace, names] of present) await this.lookAt(workspace, names);
+    for (const [workspace, names] of present) await this.lookAt(workspace, names, scope);
   }
 
-  private async lookAt(workspace: string, names: string[]): Promise<void> {
+  private async lookAt(workspace: string, names: string[], scope: Scope): Promise<void> {
     const holdings = await this.database.read((manager) => findHoldings(manager, { workspace }));
     for (const [index, slug] of [...new Set([...names, ...holdings.keys()])].entries()) {
       if (index % FOLDERS_PER_TURN === 0) await yieldTurn();
@@ -120,7 +124,7 @@ export class Keeper implements OnApplicationBootstrap, OnModuleDestroy {
       const considerIcon = (): void => holding.source && this.icons.consider(holding.source, state);
       if (state === holding.seen) considerIcon();
       // All at once, hundreds of folders would keep every call waiting. One that waits does not hold up the rest.
-      else
+      else if (scope === 'all' || differOnDisk(state, holding.seen))
         await Promise.race([this.folders.settle(workspace, slug).then(considerIcon), sleep(HEAD_START_MS)]);
     }
   }

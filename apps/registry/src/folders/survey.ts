@@ -54,14 +54,13 @@ export function stateOf(folder: Folder, { source, attachments, isSignedIn }: Hol
     source.rulesDigest,
     isSignedIn,
   ];
-  return sha256(
-    JSON.stringify([
-      folder.path,
-      folder.stamp(namedIconFile(source?.config.icon)),
-      stored,
-      attachments.toSorted(),
-    ]),
-  );
+  const onDisk = [folder.path, folder.stamp(namedIconFile(source?.config.icon))];
+  return [onDisk, [stored, attachments.toSorted()]].map((part) => sha256(JSON.stringify(part))).join(' ');
+}
+
+/** Whether two states differ in the files, and not just in what Sluice has yet to write into them. */
+export function differOnDisk(state: string, other: string = ''): boolean {
+  return state.split(' ')[0] !== other.split(' ')[0];
 }
 
 export function foldersIn(path: string): string[] {

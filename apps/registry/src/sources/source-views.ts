@@ -11,14 +11,15 @@ import { awaitedReviewOf } from './trust.ts';
 
 export function catalogEntryOf(source: SourceRow): CatalogEntry {
   const { slug, config, enabled, status, diagnosis, listingDigest } = source;
+  const { isProcess, runner } = traitsOf(config);
   return {
     handle: handleOf(source),
     slug,
     name: config.name ?? slug,
     type: config.type,
     enabled,
-    labelsTrusted: config.type === 'local' || config.type === 'library' || traitsOf(config).isProcess,
-    runner: traitsOf(config).runner,
+    labelsTrusted: config.type === 'local' || config.type === 'library' || isProcess,
+    runner,
     callTimeoutMs: config.startupTimeoutMs + config.toolTimeoutMs,
     status,
     diagnosis,
@@ -30,7 +31,7 @@ export function catalogEntryOf(source: SourceRow): CatalogEntry {
     provider: config.provider,
     tagline: config.tagline,
     iconText: iconFormOf(config.icon) === 'text' ? config.icon : undefined,
-    isProcess: traitsOf(config).isProcess,
+    isProcess,
     loading: config.loading,
   };
 }
