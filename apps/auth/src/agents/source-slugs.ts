@@ -22,10 +22,20 @@ export class SourceSlugs {
     return new SourceSlugs(await bus.request(getSourceSlugs, { workspace }));
   }
 
+  named(slug: string): SourceName {
+    const source = this.sources.get(slug);
+    if (source) return source;
+    throw noSuchSource(slug);
+  }
+
+  /** Undefined for a source that is gone. */
+  slugOf(sourceId: string): string | undefined {
+    return this.slugs.get(sourceId);
+  }
+
   toGrants(views: GrantView[]): Grant[] {
     return views.map(({ source: slug, role, path, tools }) => {
-      const source = slug === null ? null : this.sources.get(slug);
-      if (source === undefined) throw noSuchSource(slug!);
+      const source = slug === null ? null : this.named(slug);
       if (path !== undefined && source?.type === 'mcp') {
         throw new SluiceError(
           'invalid_input',
@@ -39,7 +49,7 @@ export class SourceSlugs {
   /** Leaves out grants on sources that are gone. */
   toViews(grants: Grant[]): GrantView[] {
     return grants.flatMap(({ sourceId, role, path, tools }) => {
-      const source = sourceId === null ? null : this.slugs.get(sourceId);
+      const source = sourceId === null ? null : this.slugOf(sourceId);
       return source === undefined ? [] : [{ source, role, path, tools }];
     });
   }

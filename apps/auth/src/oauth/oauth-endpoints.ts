@@ -1,8 +1,9 @@
 import { Injectable } from '@nestjs/common';
-import { describeLimit, type LimitName, type OAuthReply, type OAuthRequest } from '@sluice/contracts';
+import type { LimitName, OAuthReply, OAuthRequest } from '@sluice/contracts';
 import { Database } from '@sluice/database';
 import { log, Settings } from '@sluice/runtime';
-import { claimUse, networkOf, PERIOD_MS } from '../sign-in/attempts.ts';
+import { claimUse } from '../counts/counts.ts';
+import { networkOf } from '../counts/network-of.ts';
 import { AuthRevision } from '../storage/auth-revision.ts';
 import type { AuthorizationServer, Served } from './authorization-server.ts';
 import { Connections } from './connections.ts';
@@ -53,13 +54,17 @@ export class OAuthEndpoints {
   }
 
   private async pastLimit(limit: LimitName, id: string): Promise<OAuthReply | undefined> {
-    const most = this.settings.limits[limit];
-    if (await this.database.write((manager) => claimUse(manager, id, most))) return undefined;
-    const description = `Too many requests: the limit is ${describeLimit(limit, most)}. Try again later.`;
+    const refusal = await this.database.write((manager) =>
+      claimUse(manager, { id, limit, of: 'requests' }, this.settings.limits),
+    );
+    if (!refusal) return undefined;
     return {
       status: 429,
-      headers: { 'content-type': 'application/json', 'retry-after': String(PERIOD_MS / 1000) },
-      body: JSON.stringify({ error: 'too_many_requests', error_description: description }),
+      headers: {
+        'content-type': 'application/json',
+        'retry-after': String(refusal.extra!.retryAfterSeconds),
+      },
+      body: JSON.stringify({ error: 'too_many_requests', error_description: refusal.message }),
     };
   }
 }

@@ -1,6 +1,6 @@
 import type { Caller } from '@sluice/contracts';
 import type { EntityManager } from 'typeorm';
-import { signInsOf } from '../sign-ins/sign-in.row.ts';
+import { signInsOf } from '../sign-ins/accounts.ts';
 import { defaultProfileOf } from './default-profile.row.ts';
 
 /** The profile that a credential acts under, and the sign-ins that come with it. */

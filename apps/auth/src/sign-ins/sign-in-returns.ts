@@ -16,13 +16,14 @@ import { type EntityManager, MoreThan, Not } from 'typeorm';
 import { MembershipRow } from '../people/membership.row.ts';
 import { PersonRow } from '../people/person.row.ts';
 import { AuthRevision } from '../storage/auth-revision.ts';
+import { accountOf, assertMayChange } from './accounts.ts';
 import { AttemptRow } from './attempt.row.ts';
 import { APP, SignInClientRow } from './client.row.ts';
 import { loadProtocol } from './load-protocol.ts';
 import { refusalIn } from './protocol/service-errors.ts';
 import { issuerKeyOf, type Tokens } from './protocol/service.ts';
 import { SignInVault } from './sign-in-vault.ts';
-import { accountOf, assertMayChange, refOf, SignInRow, viewOf } from './sign-in.row.ts';
+import { refOf, SignInRow, viewOf } from './sign-in.row.ts';
 import { SignOuts } from './sign-outs.ts';
 
 /** A slower source's tools join later. */

@@ -19,10 +19,11 @@ import { Database } from '@sluice/database';
 import { isLoopback, newId, newSecret, Settings, sha256 } from '@sluice/runtime';
 import { LessThan, MoreThan } from 'typeorm';
 import { CredentialRow } from '../credentials/credential.row.ts';
+import { accountOf, assertMayChange, profileOf } from './accounts.ts';
 import { AttemptRow } from './attempt.row.ts';
 import { loadProtocol } from './load-protocol.ts';
 import { SignInTerms } from './sign-in-terms.ts';
-import { accountOf, assertMayChange, profileOf, SignInRow } from './sign-in.row.ts';
+import { SignInRow } from './sign-in.row.ts';
 
 type Begun = OutputOf<typeof beginSignIn>;
 

@@ -6,10 +6,8 @@ import {
   type Caller,
   getAccessToken,
   getSignIns,
-  getSourceSlugs,
   type InputOf,
   listSignIns,
-  noSuchSource,
   type OutputOf,
   type Page,
   pageOf,
@@ -22,18 +20,11 @@ import {
 } from '@sluice/contracts';
 import { Database } from '@sluice/database';
 import { In, MoreThan } from 'typeorm';
+import { SourceSlugs } from '../agents/source-slugs.ts';
 import { AccessTokens } from './access-tokens.ts';
+import { type Account, accountOf, assertMayChange, EVERYONE, profileOf, signInsOf } from './accounts.ts';
 import { AttemptRow } from './attempt.row.ts';
-import {
-  type Account,
-  accountOf,
-  assertMayChange,
-  EVERYONE,
-  profileOf,
-  SignInRow,
-  signInsOf,
-  viewOf,
-} from './sign-in.row.ts';
+import { SignInRow, viewOf } from './sign-in.row.ts';
 import { SignOuts } from './sign-outs.ts';
 
 @Controller()
@@ -64,15 +55,14 @@ export class SignInsController {
     caller: { workspace, person },
     input,
   }: InputOf<typeof listSignIns>): Promise<Page<SignInView>> {
-    const slugs = new Map(
-      (await this.bus.request(getSourceSlugs, { workspace })).map(({ id, slug }) => [id, slug]),
-    );
+    const slugs = await SourceSlugs.load(this.bus, workspace);
     const rows = await this.database.read((manager) =>
       manager.findBy(SignInRow, { workspace, personId: In([person.id, EVERYONE]) }),
     );
-    const views = rows
-      .filter(({ sourceId }) => slugs.has(sourceId))
-      .map((row) => viewOf(row, slugs.get(row.sourceId)!));
+    const views = rows.flatMap((row) => {
+      const slug = slugs.slugOf(row.sourceId);
+      return slug === undefined ? [] : [viewOf(row, slug)];
+    });
     return pageOf(views, ({ source, profile }) => `${source} ${profile ?? ''}`, input);
   }
 
@@ -121,10 +111,7 @@ export class SignInsController {
 
   private async locate(caller: Caller, ref: AccountRef): Promise<Account & { sourceId: string }> {
     const { workspace, person } = caller;
-    const source = (await this.bus.request(getSourceSlugs, { workspace })).find(
-      ({ slug }) => slug === ref.slug,
-    );
-    if (source) return { ...accountOf(workspace, person.id, profileOf(caller, ref)), sourceId: source.id };
-    throw noSuchSource(ref.slug);
+    const sourceId = (await SourceSlugs.load(this.bus, workspace)).named(ref.slug).id;
+    return { ...accountOf(workspace, person.id, profileOf(caller, ref)), sourceId };
   }
 }

@@ -5,11 +5,12 @@ import { Database } from '@sluice/database';
 import { log } from '@sluice/runtime';
 import { MembershipRow } from '../people/membership.row.ts';
 import { AuthRevision } from '../storage/auth-revision.ts';
+import { EVERYONE } from './accounts.ts';
 import { AttemptRow } from './attempt.row.ts';
 import { loadProtocol } from './load-protocol.ts';
 import type { Tokens } from './protocol/service.ts';
 import { SignInVault } from './sign-in-vault.ts';
-import { EVERYONE, refOf, SignInRow } from './sign-in.row.ts';
+import { refOf, SignInRow } from './sign-in.row.ts';
 
 const SWEEP_MS = 600_000;
 

@@ -1,6 +1,5 @@
 import { Injectable } from '@nestjs/common';
 import {
-  describeLimit,
   type finishSso,
   type InputOf,
   type OutputOf,
@@ -12,10 +11,11 @@ import {
 import { Database } from '@sluice/database';
 import { newId, newSecret, Settings } from '@sluice/runtime';
 import type { EntityManager } from 'typeorm';
+import { claimUse, type Counter } from '../counts/counts.ts';
+import { networkOf } from '../counts/network-of.ts';
 import { MembershipRow, newMembership } from '../people/membership.row.ts';
 import { createPerson, personNamed } from '../people/people.store.ts';
 import { PersonRow } from '../people/person.row.ts';
-import { claimUse, networkOf, PERIOD_MS } from '../sign-in/attempts.ts';
 import { openSession } from '../sign-in/session.store.ts';
 import type { Claims } from './relying-party.ts';
 import { SsoSettings } from './sso-settings.ts';
@@ -54,13 +54,13 @@ export class SsoSignIn {
   }
 
   private async count(address: string): Promise<void> {
-    const most = this.settings.limits.oauthRequestsPerAddress;
-    if (await this.database.write((manager) => claimUse(manager, `sso ${networkOf(address)}`, most))) return;
-    throw new SluiceError(
-      'rate_limited',
-      `Too many sign-ins from this address: the limit is ${describeLimit('oauthRequestsPerAddress', most)}.`,
-      { retryAfterSeconds: PERIOD_MS / 1000 },
-    );
+    const counter: Counter = {
+      id: `sso ${networkOf(address)}`,
+      limit: 'oauthRequestsPerAddress',
+      of: 'sign-ins from this address',
+    };
+    const refusal = await this.database.write((manager) => claimUse(manager, counter, this.settings.limits));
+    if (refusal) throw refusal;
   }
 }
 

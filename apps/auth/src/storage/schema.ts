@@ -1,5 +1,6 @@
 import type { Schema } from '@sluice/database';
 import { AgentRow } from '../agents/agent.row.ts';
+import { CountRow } from '../counts/count.row.ts';
 import { CredentialRow } from '../credentials/credential.row.ts';
 import { LinkRow } from '../links/link.row.ts';
 import { createOAuth } from '../oauth/create-oauth.migration.ts';
@@ -7,7 +8,6 @@ import { RecordRow } from '../oauth/record.row.ts';
 import { MembershipRow } from '../people/membership.row.ts';
 import { PersonRow } from '../people/person.row.ts';
 import { DefaultProfileRow } from '../profiles/default-profile.row.ts';
-import { AttemptsRow } from '../sign-in/attempts.row.ts';
 import { AttemptRow } from '../sign-ins/attempt.row.ts';
 import { SignInClientRow } from '../sign-ins/client.row.ts';
 import { createSignIns } from '../sign-ins/create-sign-ins.migration.ts';
@@ -28,7 +28,7 @@ export const schema: Schema = {
     RecordRow,
     SsoRow,
     LinkRow,
-    AttemptsRow,
+    CountRow,
     DefaultProfileRow,
     SignInRow,
     AttemptRow,

@@ -78,6 +78,7 @@ export const signInToSource = defineOperation({
     'insecure_credential',
     'sign_in_app_needed',
     'loopback_needed',
+    'rate_limited',
     'sign_in_service_failed',
   ],
   about: aboutAccount,
