@@ -91,6 +91,21 @@ inBothModes((sluice) => {
     expect((await client.call('list_libraries', { cursor: null })).structuredContent.items).toHaveLength(1);
   });
 
+  test('schemas in a query string is true or false, and any other word is refused', async () => {
+    const search = async (word) =>
+      (
+        await sluice.http(`/api/v1/workspaces/default/tool-search?query=ping&schemas=${word}`, {
+          token: agent.token,
+        })
+      ).json;
+    expect((await search('true')).tools[0]).toHaveProperty('inputSchema');
+    expect((await search('false')).tools[0]).not.toHaveProperty('inputSchema');
+    expect(await search('1')).toMatchObject({
+      code: 'invalid_input',
+      detail: expect.stringMatching(/^schemas/),
+    });
+  });
+
   test('a change of loading reaches a connected client', async () => {
     let notices = 0;
     const client = await connect(agent, 'SDK 2.6 at 2026-07-28', { onToolsChanged: () => notices++ });

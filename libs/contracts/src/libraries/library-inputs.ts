@@ -2,16 +2,12 @@ import * as z from 'zod';
 
 const MAX_INTEGER = 2 ** 31 - 1;
 
-// A query string and a model both send numbers and flags as text, and a model may send an ordinal as a number.
+// A query string and a model both send numbers as text, and a model may send an ordinal as a number.
 export const wholeFrom = (min: number, max: number): z.ZodType<number, number> =>
   z.preprocess(
     (value: number | string) => (typeof value === 'string' && /^\d+$/.test(value) ? Number(value) : value),
     z.int().min(min).max(max),
   ) as z.ZodType<number, number>;
-export const Flag = z.preprocess(
-  (value: boolean | string) => (value === 'true' || value === 'false' ? value === 'true' : value),
-  z.boolean(),
-) as z.ZodType<boolean, boolean>;
 export const Section = z
   .preprocess(
     (value: string | number) => (Number.isInteger(value) ? String(value) : value),

@@ -1,10 +1,11 @@
 import * as z from 'zod';
 import type { ErrorCode } from '../core/errors.ts';
+import { Flag } from '../core/flag.ts';
 import { defineOperation } from '../core/operation.ts';
 import { PageRequest, pageSchema } from '../core/paging.ts';
 import { checkTogether } from './check-together.ts';
 import { defineLibraryOperation, InLibrary } from './define-library-operation.ts';
-import { Content, Cursor, Flag, IfVersion, Section, Version, wholeFrom } from './library-inputs.ts';
+import { Content, Cursor, IfVersion, Section, Version, wholeFrom } from './library-inputs.ts';
 import { FilePath, FolderPath, isMarkdownName, LibraryPath } from './library-path.ts';
 import {
   Changed,

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { Flag } from '../core/flag.ts';
 import { defineOperation } from '../core/operation.ts';
 
 export const FoundTool = z.object({
@@ -19,13 +20,7 @@ export const searchTools = defineOperation({
     query: z.string().min(1).max(4000).describe("What you want to do, or a tool's exact name."),
     limit: z.coerce.number<number>().int().min(1).max(50).default(10),
     source: z.string().max(64).optional().describe('Search only the source with this slug.'),
-    schemas: z
-      .preprocess(
-        (value: boolean | string) => (typeof value === 'string' ? value === 'true' : value),
-        z.boolean(),
-      )
-      .default(false)
-      .describe('Give full descriptions and input schemas.'),
+    schemas: Flag.default(false).describe('Give full descriptions and input schemas.'),
   }),
   output: z.object({ tools: z.array(FoundTool) }),
   errors: ['source_not_found'],
