@@ -113,7 +113,7 @@ inChromium((sluice, open) => {
     await work.waitFor();
     await expectAccessible(page, 'source-sign-ins');
     await work.getByRole('button', { name: 'Sign out' }).click();
-    await button(page, 'Sign out of it').click();
+    await page.getByRole('dialog').getByRole('button', { name: 'Sign out' }).click();
     await work.waitFor({ state: 'detached' });
     expect(await page.getByRole('main').getByRole('listitem').allInnerTexts()).toEqual([
       expect.stringMatching(/^default/),

@@ -175,6 +175,42 @@ inChromium((sluice, open) => {
     expect((await detail('tracker')).config.shared).toBe(true);
   });
 
+  test("unsaved text outlasts a visit to the source's other parts and to a tool", async () => {
+    const page = await openSource('tracker/guide');
+    const goTo = (name) => page.getByRole('main').getByRole('link', { name, exact: true }).click();
+    const guide = page.getByRole('textbox', { name: 'Text of the guide' });
+    const purpose = page.getByRole('textbox', { name: 'What it is for' });
+    await guide.fill('Half a thought');
+    await goTo('Settings');
+    await purpose.fill('Half a purpose');
+    expect(await guide.count()).toBe(0);
+    await goTo('Tools');
+    await page.getByRole('link', { name: /^get_issue/ }).click();
+    await goTo('Tracker');
+    await goTo('Guide');
+    expect(await guide.inputValue()).toBe('Half a thought');
+    await section(page, 'Guide').getByText('You have unsaved changes').waitFor();
+    await goTo('Settings');
+    expect(await purpose.inputValue()).toBe('Half a purpose');
+    await button(page, 'Save and test').click();
+    await page.getByText('Saved, and it connects').waitFor();
+    expect((await detail('tracker')).config.tagline).toBe('Half a purpose');
+    expect((await admin.run(readGuide, { slug: 'tracker' })).guide).toBeNull();
+  });
+
+  test('a typed secret stays one through a look at the JSON', async () => {
+    const page = await openSource('tracker/settings');
+    await button(page, 'Add a header').click();
+    await page.getByLabel('Name of header 1').fill('X-Team');
+    await page.getByLabel('Value of header 1').fill(SECRET);
+    await button(page, 'Edit as JSON').click();
+    await button(page, 'Edit in the form').click();
+    await page.getByLabel('Name of header 1').fill('X-Squad');
+    await button(page, 'Save and test').click();
+    await page.getByText('Saved, and it connects').waitFor();
+    expect((await detail('tracker')).config.mcp.headers).toEqual({ 'X-Squad': '${secret:X-Squad}' });
+  });
+
   test('a runner is named in the form and in a review, stays through a save, and can be cleared', async () => {
     const config = { type: 'local', local: { path: temporaryFolder(), runner: 'lab' } };
     await admin.run(importSource, { slug: 'proposed', config });

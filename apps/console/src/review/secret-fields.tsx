@@ -1,9 +1,9 @@
-import { PasswordInput } from '@mantine/core';
 import type { Secrets, TrustReview } from '@sluice/contracts';
 import type { ReactNode } from 'react';
 import { Exact } from '../text/exact.tsx';
 import { Section } from '../ui/page.tsx';
 import { Panel } from '../ui/panel.tsx';
+import { SecretField } from '../ui/secret-field.tsx';
 
 /** What was typed into a form's `SecretFields`. */
 export function typedSecrets(form: HTMLFormElement, secrets: TrustReview['secrets']): Secrets {
@@ -22,7 +22,7 @@ export function SecretFields({ secrets }: Pick<TrustReview, 'secrets'>): ReactNo
     >
       <Panel>
         {secrets.map(({ name, usedIn, isSet, isBlank }) => (
-          <PasswordInput
+          <SecretField
             key={name}
             name="secret"
             label={name}
@@ -32,9 +32,6 @@ export function SecretFields({ secrets }: Pick<TrustReview, 'secrets'>): ReactNo
             placeholder={isSet ? 'Already set. Type to replace it.' : undefined}
             defaultVisible={isBlank}
             required={!isSet}
-            withAsterisk={false}
-            // With "off", a browser would still fill in the admin's own password.
-            autoComplete="new-password"
           />
         ))}
       </Panel>

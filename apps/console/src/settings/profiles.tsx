@@ -6,12 +6,12 @@ import {
   type ProfileView,
   setDefaultProfile,
   type SignInView,
-  signOutOfSource,
 } from '@sluice/contracts';
 import type { ReactNode } from 'react';
 import { useAction, useList } from '../api/hooks.ts';
 import { refreshMe } from '../people/session.ts';
 import { useIsAdmin } from '../shell/workspace.ts';
+import { SignOutButton } from '../sign-ins/sign-out-button.tsx';
 import { Exact } from '../text/exact.tsx';
 import { When } from '../text/when.tsx';
 import { counted, figure } from '../text/wording.ts';
@@ -19,7 +19,6 @@ import { DialogButton, type DialogProps } from '../ui/dialog-button.tsx';
 import { Listed } from '../ui/listed.tsx';
 import { Section } from '../ui/page.tsx';
 import { NoRows } from '../ui/panel.tsx';
-import { RemoveButton } from '../ui/remove-button.tsx';
 import { Row } from '../ui/rows.tsx';
 import { NameDialog } from './name-dialog.tsx';
 
@@ -63,31 +62,16 @@ function ProfileRow({ name, isDefault, signIns, credentials }: ProfileView): Rea
 }
 
 function SignInRow({ source, profile, issuer, status, signedInAt }: SignInView): ReactNode {
-  const maySignOut = useIsAdmin() || profile !== null;
-  const whose = profile ?? 'the whole workspace';
   return (
     <Row
-      title={`${source} · ${whose}`}
+      title={`${source} · ${profile ?? 'the whole workspace'}`}
       detail={
         <>
           {status === 'ended' ? 'The provider has ended it. Signed in' : 'Signed in'}{' '}
           <When time={signedInAt} /> at <Exact>{issuer}</Exact>
         </>
       }
-      end={
-        maySignOut && (
-          <RemoveButton
-            size="xs"
-            label="Sign out"
-            subject={`of ${source} for ${whose}`}
-            title={`Sign out of ${source}?`}
-            operation={signOutOfSource}
-            input={profile === null ? { slug: source, account: 'workspace' } : { slug: source, profile }}
-          >
-            Agents that use this sign-in lose it at once. The source stays.
-          </RemoveButton>
-        )
-      }
+      end={<SignOutButton source={source} profile={profile} />}
     />
   );
 }

@@ -5,6 +5,7 @@ import type { ReactNode } from 'react';
 export function SecretField(props: PasswordInputProps): ReactNode {
   return (
     <PasswordInput
+      // With "off", a browser would still fill it in.
       autoComplete="new-password"
       withAsterisk={false}
       visibilityToggleButtonProps={{ tabIndex: 0, 'aria-label': 'Show what is typed' }}

@@ -15,7 +15,7 @@ const AUTH_TYPES: { value: ApiBlock['authType']; label: string }[] = [
   { value: 'oauth', label: 'OAuth sign-in' },
 ];
 
-export function ApiFields({ block, change, secrets }: BlockProps<ApiBlock>): ReactNode {
+export function ApiFields({ block, saved, change, secrets }: BlockProps<ApiBlock>): ReactNode {
   const { authType, testEndpoint } = block;
   return (
     <>
@@ -75,6 +75,7 @@ export function ApiFields({ block, change, secrets }: BlockProps<ApiBlock>): Rea
         noun="header"
         label="Headers"
         values={block.defaultHeaders}
+        saved={saved?.defaultHeaders}
         onChange={(defaultHeaders) => change({ defaultHeaders })}
       />
     </>

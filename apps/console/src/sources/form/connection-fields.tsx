@@ -1,6 +1,6 @@
-import { PasswordInput } from '@mantine/core';
-import { BASIC_SECRET, BEARER_SECRET } from '@sluice/contracts';
+import { BASIC_SECRET, BEARER_SECRET, type SourceConfig } from '@sluice/contracts';
 import type { ReactNode } from 'react';
+import { SecretField } from '../../ui/secret-field.tsx';
 import { ApiFields } from './api-fields.tsx';
 import type { Draft } from './draft.ts';
 import type { BlockProps } from './field.tsx';
@@ -15,28 +15,27 @@ const SECRET_LABELS = new Map([
 
 interface ConnectionFieldsProps {
   draft: Draft;
+  saved?: SourceConfig;
   onChange: (draft: Draft) => void;
   secretNames: string[];
 }
 
 /** What a source runs, reads or contacts. Settings that have no field here stay as they are. */
-export function ConnectionFields({ draft, onChange, secretNames }: ConnectionFieldsProps): ReactNode {
+export function ConnectionFields({ draft, saved, onChange, secretNames }: ConnectionFieldsProps): ReactNode {
   const { config, typed } = draft;
   const secrets = secretNames.map((name) => (
-    <PasswordInput
+    <SecretField
       key={name}
       label={SECRET_LABELS.get(name) ?? `Secret ${name}`}
       description="It goes to the vault, and from there only to this source. No agent sees it."
       required
-      withAsterisk={false}
-      // With "off", a browser would still fill in the admin's own password.
-      autoComplete="new-password"
       value={Object.hasOwn(typed, name) ? typed[name] : ''}
       onChange={({ currentTarget }) => onChange({ config, typed: { ...typed, [name]: currentTarget.value } })}
     />
   ));
   const bound = <Block extends object>(key: string, block: Block): BlockProps<Block> => ({
     block,
+    saved: (saved as Record<string, Block> | undefined)?.[key],
     secrets,
     change: (changes) => onChange({ typed, config: { ...config, [key]: { ...block, ...changes } } }),
   });

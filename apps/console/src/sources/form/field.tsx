@@ -5,6 +5,8 @@ import classes from '../sources.module.css';
 /** The fields for one kind's block of a config. `secrets` are the inputs for the secrets that it names. */
 export interface BlockProps<Block> {
   block: Block;
+  /** As the source has it now. */
+  saved?: Block;
   change: (changes: Partial<Block>) => void;
   secrets: ReactNode;
 }

@@ -1,7 +1,8 @@
-import { ActionIcon, Button, Checkbox, Group, Input, PasswordInput, Stack } from '@mantine/core';
-import { type ConfigValue, literalsIn } from '@sluice/contracts';
+import { ActionIcon, Button, Checkbox, Group, Input, Stack } from '@mantine/core';
+import { type ConfigValue, secretNamesIn } from '@sluice/contracts';
 import { Plus, X } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
+import { SecretField } from '../../ui/secret-field.tsx';
 import { Field } from './field.tsx';
 
 type Values = Record<string, ConfigValue>;
@@ -19,12 +20,15 @@ interface NamedValuesProps {
   noun: 'header' | 'variable';
   label: string;
   values: Values;
+  saved: Values | undefined;
   onChange: (values: Values) => void;
 }
 
 /** Headers or environment variables, each of which goes to the vault unless it is marked as no secret. */
-export function NamedValues({ noun, label, values, onChange }: NamedValuesProps): ReactNode {
-  const [entries, setEntries] = useState(() => Object.entries(values).map(entryOf));
+export function NamedValues({ noun, label, values, saved, onChange }: NamedValuesProps): ReactNode {
+  const [entries, setEntries] = useState(() =>
+    Object.entries(values).map(([name, value], id) => entryOf(id, name, value, saved?.[name])),
+  );
   const replace = (all: Entry[]): void => {
     setEntries(all);
     onChange(Object.fromEntries(all.filter(({ name }) => name).map((entry) => [entry.name, valueOf(entry)])));
@@ -56,10 +60,9 @@ export function NamedValues({ noun, label, values, onChange }: NamedValuesProps)
               onChange={(text = '') => change({ name: text.trim() })}
             />
             {isSecret ? (
-              <PasswordInput
+              <SecretField
                 {...value}
                 placeholder={stored ? 'Type to replace the secret' : 'Value'}
-                autoComplete="new-password"
                 required={!!name && !stored}
                 onChange={({ currentTarget }) => change({ typed: currentTarget.value })}
               />
@@ -90,10 +93,11 @@ export function NamedValues({ noun, label, values, onChange }: NamedValuesProps)
   );
 }
 
-function entryOf([name, value]: [string, ConfigValue], id: number): Entry {
+function entryOf(id: number, name: string, value: ConfigValue, saved: ConfigValue | undefined): Entry {
   if (typeof value !== 'string') return { id, name, typed: value.plain, isSecret: false };
-  const isSecret = literalsIn(value).length > 1;
-  return isSecret ? { id, name, typed: '', isSecret, stored: value } : { id, name, typed: value, isSecret };
+  if (secretNamesIn(value).length > 0) return { id, name, typed: '', isSecret: true, stored: value };
+  // Text that is not saved yet is on its way to the vault.
+  return { id, name, typed: value, isSecret: value !== saved };
 }
 
 function valueOf({ typed, isSecret, stored = '' }: Entry): ConfigValue {

@@ -1,6 +1,6 @@
-import { PasswordInput } from '@mantine/core';
 import { type OAuthSettings, secretNamesIn, SIGN_IN_CALLBACK_PATH } from '@sluice/contracts';
 import { type ReactNode, useState } from 'react';
+import { SecretField } from '../../ui/secret-field.tsx';
 import { Columns, Field, More, WordsField } from './field.tsx';
 
 interface OAuthFieldsProps {
@@ -24,10 +24,9 @@ export function OAuthFields({ oauth = {}, onChange }: OAuthFieldsProps): ReactNo
           description={`If you registered Sluice there yourself, with the redirect ${location.origin}${SIGN_IN_CALLBACK_PATH}`}
           {...bound('clientId')}
         />
-        <PasswordInput
+        <SecretField
           label="Client secret"
           placeholder={stored && 'Type to replace the secret'}
-          autoComplete="new-password"
           value={oauth.clientSecret === stored ? '' : (oauth.clientSecret ?? '')}
           onChange={({ currentTarget }) =>
             onChange({ ...oauth, clientSecret: currentTarget.value || stored })

@@ -7,7 +7,7 @@ import { type BlockProps, Field } from './field.tsx';
 import { NamedValues } from './named-values.tsx';
 import { RunnerField } from './runner-field.tsx';
 
-export function ProcessFields({ block, change, secrets }: BlockProps<LocalMcp>): ReactNode {
+export function ProcessFields({ block, saved, change, secrets }: BlockProps<LocalMcp>): ReactNode {
   const readLine = (field: HTMLTextAreaElement): void => {
     try {
       const [command = '', ...args] = split(field.value);
@@ -43,6 +43,7 @@ export function ProcessFields({ block, change, secrets }: BlockProps<LocalMcp>):
         noun="variable"
         label="Environment variables"
         values={block.env}
+        saved={saved?.env}
         onChange={(env) => change({ env })}
       />
       {secrets}

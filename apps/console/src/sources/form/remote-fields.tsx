@@ -12,7 +12,7 @@ const AUTH_TYPES = [
   { value: 'oauth', label: 'OAuth sign-in' },
 ];
 
-export function RemoteFields({ block, change, secrets }: BlockProps<RemoteMcp>): ReactNode {
+export function RemoteFields({ block, saved, change, secrets }: BlockProps<RemoteMcp>): ReactNode {
   return (
     <>
       <Address
@@ -37,6 +37,7 @@ export function RemoteFields({ block, change, secrets }: BlockProps<RemoteMcp>):
         noun="header"
         label="Headers"
         values={block.headers}
+        saved={saved?.headers}
         onChange={(headers) => change({ headers })}
       />
     </>

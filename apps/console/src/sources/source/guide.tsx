@@ -9,7 +9,7 @@ import { Form } from '../../ui/form.tsx';
 import { Section } from '../../ui/page.tsx';
 import { Empty, Loaded } from '../../ui/states.tsx';
 import classes from '../sources.module.css';
-import { SaveRow } from './save-row.tsx';
+import { SaveRow, UNSAVED } from './save-row.tsx';
 
 export function Guide({ source: { slug } }: { source: ListedSource }): ReactNode {
   const isAdmin = useIsAdmin();
@@ -40,6 +40,7 @@ function GuideForm({ slug, saved }: { slug: string; saved: string }): ReactNode 
   const [edited, setEdited] = useState<string>();
   const text = edited ?? saved;
   const save = useAction(setGuide);
+  const isSaved = text.trim() === saved.trim();
   return (
     <Form onSubmit={() => save.mutate({ slug, guide: text.trim() ? text : null })}>
       <Stack>
@@ -55,7 +56,7 @@ function GuideForm({ slug, saved }: { slug: string; saved: string }): ReactNode 
         <SaveRow
           verb="Save the guide"
           action={save}
-          outcome={save.isSuccess && text.trim() === saved.trim() && 'Saved.'}
+          outcome={isSaved ? save.isSuccess && 'Saved.' : UNSAVED}
         />
       </Stack>
     </Form>

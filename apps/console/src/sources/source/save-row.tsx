@@ -3,10 +3,12 @@ import type { SourceView } from '@sluice/contracts';
 import type { ReactNode } from 'react';
 import { Failure } from '../../ui/states.tsx';
 
+export const UNSAVED = 'You have unsaved changes.';
+
 interface SaveRowProps {
   verb: string;
   action: { isPending: boolean; error: Error | null };
-  /** What came of the last save, while the form still shows what was saved. */
+  /** What came of the last save, or `UNSAVED` once the form differs from it. */
   outcome: string | false | undefined;
   children?: ReactNode;
 }

@@ -17,7 +17,7 @@ import { type Draft, requestOf, secretsToType } from '../form/draft.ts';
 import { OptionFields } from '../form/option-fields.tsx';
 import classes from '../sources.module.css';
 import { refusalOf } from '../wording.ts';
-import { SaveRow, testedOutcome } from './save-row.tsx';
+import { SaveRow, testedOutcome, UNSAVED } from './save-row.tsx';
 
 export function SettingsForm({ source }: { source: SourceDetail }): ReactNode {
   // What the form started from. Whatever others change meanwhile stays.
@@ -61,6 +61,7 @@ export function SettingsForm({ source }: { source: SourceDetail }): ReactNode {
     }
   };
   const setConfig = (config: SourceConfig): void => setDraft({ ...draft, config });
+  const isChanged = (json ?? stringifyJson(draft.config, 2)) !== stringifyJson(base.config, 2);
   const switcher = (
     <Button variant="default" size="xs" onClick={switchView}>
       {json === undefined ? 'Edit as JSON' : 'Edit in the form'}
@@ -89,6 +90,7 @@ export function SettingsForm({ source }: { source: SourceDetail }): ReactNode {
                 />
                 <ConnectionFields
                   draft={draft}
+                  saved={base.config}
                   onChange={setDraft}
                   secretNames={secretsToType(draft.config, asksForAll ? undefined : base)}
                 />
@@ -110,7 +112,7 @@ export function SettingsForm({ source }: { source: SourceDetail }): ReactNode {
         <SaveRow
           verb="Save and test"
           action={{ isPending: save.isPending, error: jsonError ?? refusalOf(save.error) }}
-          outcome={draft.config === base.config && testedOutcome(save.data)}
+          outcome={isChanged ? UNSAVED : testedOutcome(save.data)}
         />
       </Section>
     </Form>

@@ -1,14 +1,14 @@
-import { Badge, Button, Checkbox, Paper, Stack, Text, TextInput } from '@mantine/core';
+import { Badge, Checkbox, Paper, Stack, TextInput } from '@mantine/core';
 import { useDisclosure } from '@mantine/hooks';
-import { listSignIns, type SignInView, signOutOfSource } from '@sluice/contracts';
+import { listSignIns, type SignInView } from '@sluice/contracts';
 import { UserRound } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { useAction, useAll } from '../../api/hooks.ts';
+import { useAll } from '../../api/hooks.ts';
 import { useIsAdmin } from '../../shell/workspace.ts';
 import { SignInButton } from '../../sign-ins/sign-in-button.tsx';
+import { SignOutButton } from '../../sign-ins/sign-out-button.tsx';
 import { Exact } from '../../text/exact.tsx';
 import { When } from '../../text/when.tsx';
-import { Confirm } from '../../ui/confirm.tsx';
 import { Section } from '../../ui/page.tsx';
 import { Row, Rows } from '../../ui/rows.tsx';
 import { Empty, Loaded } from '../../ui/states.tsx';
@@ -40,10 +40,7 @@ export function SignIns({ slug }: { slug: string }): ReactNode {
   );
 }
 
-function SignInRow({ source: slug, profile, issuer, status, signedInAt }: SignInView): ReactNode {
-  const [opened, { open, close }] = useDisclosure();
-  const signOut = useAction(signOutOfSource);
-  const mayEnd = useIsAdmin() || profile !== null;
+function SignInRow({ source, profile, issuer, status, signedInAt }: SignInView): ReactNode {
   return (
     <Row
       title={profile ?? 'The whole workspace'}
@@ -55,26 +52,7 @@ function SignInRow({ source: slug, profile, issuer, status, signedInAt }: SignIn
       end={
         <>
           {status === 'ended' && <Badge color="yellow">Ended: sign in again</Badge>}
-          {mayEnd && (
-            <Button variant="default" flex="none" onClick={open}>
-              Sign out
-            </Button>
-          )}
-          <Confirm
-            title={`Sign out of ${slug}?`}
-            verb="Sign out of it"
-            color="red"
-            opened={opened}
-            action={signOut}
-            onConfirm={() =>
-              signOut.mutate(profile === null ? { slug, account: 'workspace' } : { slug, profile })
-            }
-            onClose={close}
-          >
-            <Text size="sm">
-              Agents can no longer act as this account, and Sluice asks the provider to revoke its tokens.
-            </Text>
-          </Confirm>
+          <SignOutButton source={source} profile={profile} />
         </>
       }
     />

@@ -15,36 +15,10 @@ import { kindOf, KINDS } from '../kinds.ts';
 import { SourceIcon } from '../source-icon.tsx';
 import { SourceSwitch, useSwitching } from '../source-switch.tsx';
 import { Status } from '../status.tsx';
-import { ToolList } from '../tools/tool-list.tsx';
 import { ToolPage } from '../tools/tool-page.tsx';
 import { tokens } from '../wording.ts';
 import { Attention } from './attention.tsx';
-import { Credentials } from './credentials.tsx';
-import { Doctor } from './doctor.tsx';
-import { Guide } from './guide.tsx';
-import { Permissions } from './permissions.tsx';
-import { Settings } from './settings.tsx';
-
-interface Part {
-  path: string;
-  label: string;
-  Content: (props: { source: ListedSource }) => ReactNode;
-  isFor: (source: ListedSource, isAdmin: boolean) => boolean;
-}
-
-const PARTS: Part[] = [
-  { path: '', label: 'Tools', Content: ToolList, isFor: () => true },
-  { path: '/permissions', label: 'Permissions', Content: Permissions, isFor: (_source, isAdmin) => isAdmin },
-  { path: '/guide', label: 'Guide', Content: Guide, isFor: () => true },
-  {
-    path: '/credentials',
-    label: 'Credentials',
-    Content: Credentials,
-    isFor: ({ type, look }, isAdmin) => !!look?.acceptsSignIn || (isAdmin && ['mcp', 'api'].includes(type)),
-  },
-  { path: '/doctor', label: 'Doctor', Content: Doctor, isFor: (_source, isAdmin) => isAdmin },
-  { path: '/settings', label: 'Settings', Content: Settings, isFor: (_source, isAdmin) => isAdmin },
-];
+import { type Part, PartView, usePartsOf } from './parts.tsx';
 
 export function SourcePage({ slug }: { slug: string }): ReactNode {
   // The gateway answers this from memory, so it is what stays live.
@@ -55,29 +29,35 @@ export function SourcePage({ slug }: { slug: string }): ReactNode {
         const source = all.find((each) => each.slug === slug);
         if (!source)
           return <NotFound title="No such source">It was removed, or you have no grant for it.</NotFound>;
-        return (
-          <Switch>
-            <Route path="/sources/:slug/tools/:name">
-              {({ name }) => <ToolPage key={name} source={source} name={name} />}
-            </Route>
-            <Route>
-              <Overview source={source} />
-            </Route>
-          </Switch>
-        );
+        return <Source source={source} />;
       }}
     </Loaded>
   );
 }
 
-function Overview({ source }: { source: ListedSource }): ReactNode {
+function Source({ source }: { source: ListedSource }): ReactNode {
+  const parts = usePartsOf(source);
+  return (
+    <>
+      <Switch>
+        <Route path="/sources/:slug/tools/:name">
+          {({ name }) => <ToolPage key={name} source={source} name={name} />}
+        </Route>
+        <Route>
+          <Overview source={source} parts={parts} />
+        </Route>
+      </Switch>
+      {parts.map((part) => (
+        <PartView key={part.href} part={part} source={source} />
+      ))}
+    </>
+  );
+}
+
+function Overview({ source, parts }: { source: ListedSource; parts: Part[] }): ReactNode {
   const { slug, name, type, toolCount, tokenCost, look } = source;
   const isAdmin = useIsAdmin();
   const switching = useSwitching(slug);
-  const parts = PARTS.filter(({ isFor }) => isFor(source, isAdmin)).map((part) => ({
-    ...part,
-    href: `/sources/${slug}${part.path}`,
-  }));
   const facts = [
     KINDS[kindOf(source)].label,
     name !== slug && slug,
@@ -116,10 +96,8 @@ function Overview({ source }: { source: ListedSource }): ReactNode {
       <Attention source={source} />
       <Tabs label="Parts of the source" tabs={parts} />
       <Switch>
-        {parts.map(({ href, Content }) => (
-          <Route key={href} path={href}>
-            <Content source={source} />
-          </Route>
+        {parts.map(({ href }) => (
+          <Route key={href} path={href} />
         ))}
         <Route>
           <Redirect to={`/sources/${slug}`} replace />
