@@ -1,72 +1,55 @@
-import { Connection } from './connection.js';
+import { createInterface } from 'node:readline';
+import { withConnection } from './connection.js';
+import { headOf, jsonOf } from './messages.js';
 
+const CLIENT_INFO = { name: 'bench', version: '1.0.0' };
+const HELLO = { protocolVersion: '2025-11-25', capabilities: {}, clientInfo: CLIENT_INFO };
 const MODERN_META = JSON.stringify({
   'io.modelcontextprotocol/protocolVersion': '2026-07-28',
-  'io.modelcontextprotocol/clientInfo': { name: 'bench', version: '1.0.0' },
+  'io.modelcontextprotocol/clientInfo': CLIENT_INFO,
   'io.modelcontextprotocol/clientCapabilities': {},
 });
+const INITIALIZED = '{"jsonrpc":"2.0","method":"notifications/initialized"}';
 
 let lastId = 0;
 
-function headOf({ port, key }, line, headers = {}) {
-  const all = {
-    host: `127.0.0.1:${port}`,
-    accept: 'application/json, text/event-stream',
-    'content-type': 'application/json',
-    ...(key && { authorization: `Bearer ${key}` }),
-    ...headers,
-  };
-  const lines = Object.entries(all).map(([name, value]) => `${name}: ${value}\r\n`);
-  return `${line} HTTP/1.1\r\n${lines.join('')}`;
-}
-
-function jsonOf({ head, body }) {
-  if (!head.startsWith('HTTP/1.1 200')) throw new Error(`${head.split('\r', 1)[0]}: ${body.slice(0, 200)}`);
-  return JSON.parse(body.startsWith('{') ? body : body.slice(body.lastIndexOf('data: {') + 'data: '.length));
-}
-
-async function request(connection, head, method, params) {
+/** `send(id, message)` gives the reply. */
+async function exchange(send, method, params) {
   const id = ++lastId;
-  const body = `{"jsonrpc":"2.0","id":${id},"method":"${method}","params":${params}}`;
-  const reply = jsonOf(await connection.send(head, body));
+  const reply = await send(id, `{"jsonrpc":"2.0","id":${id},"method":"${method}","params":${params}}`);
   if (reply.id === id && reply.result) return reply.result;
   throw new Error(`request ${id} got ${JSON.stringify(reply).slice(0, 200)}`);
 }
 
-export function wrongReply(result) {
-  return new Error(`wrong reply: ${JSON.stringify(result).slice(0, 200)}`);
-}
+const overHttp = (connection, head) => (_id, message) => connection.send(head, message).then(jsonOf);
 
-export async function withConnection({ port }, use) {
-  const connection = new Connection(port);
-  try {
-    return await use(connection);
-  } finally {
-    connection.close();
-  }
+/** `request(connection, method, paramsJson, name)` gives a result. `name` is that of the tool, prompt or resource. */
+function mcpClient({ prefix }, request) {
+  return {
+    request,
+    call: (connection, input, tool = 'echo') =>
+      request(connection, 'tools/call', `{"name":"${prefix}${tool}","arguments":${input}}`, prefix + tool),
+    list: (connection) => request(connection, 'tools/list', '{}'),
+  };
 }
-
-// Each function below gives a client: `call(connection, argumentsJson)`, `list(connection)` and `close()`.
 
 /** A client of the 2025-11-25 revision, with a session where the server gives one. */
 export function legacyClient(server) {
   return withConnection(server, async (setUp) => {
-    const protocolVersion = '2025-11-25';
-    const params = { protocolVersion, capabilities: {}, clientInfo: { name: 'bench', version: '1.0.0' } };
-    const initialize = JSON.stringify({ jsonrpc: '2.0', id: 0, method: 'initialize', params });
+    const initialize = JSON.stringify({ jsonrpc: '2.0', id: 0, method: 'initialize', params: HELLO });
     const reply = await setUp.send(headOf(server, 'POST /mcp'), initialize);
     if (!jsonOf(reply).result) throw new Error(`initialize got ${reply.body}`);
     const session = /^mcp-session-id: (\S+)/im.exec(reply.head)?.[1];
     const headers = {
-      'mcp-protocol-version': protocolVersion,
+      'mcp-protocol-version': HELLO.protocolVersion,
       ...(session && { 'mcp-session-id': session }),
     };
     const head = headOf(server, 'POST /mcp', headers);
-    await setUp.send(head, '{"jsonrpc":"2.0","method":"notifications/initialized"}');
+    await setUp.send(head, INITIALIZED);
     return {
-      call: (connection, input, tool = 'echo') =>
-        request(connection, head, 'tools/call', `{"name":"${server.prefix}${tool}","arguments":${input}}`),
-      list: (connection) => request(connection, head, 'tools/list', '{}'),
+      ...mcpClient(server, (connection, method, params) =>
+        exchange(overHttp(connection, head), method, params),
+      ),
       listen: (connection) => connection.open(headOf(server, 'GET /mcp', headers)),
       close: () =>
         withConnection(server, (connection) => connection.send(headOf(server, 'DELETE /mcp', headers), '{}')),
@@ -74,18 +57,39 @@ export function legacyClient(server) {
   });
 }
 
+/** A client of the 2026-07-28 revision. */
 export function modernClient(server) {
-  const name = `${server.prefix}echo`;
-  const headers = { 'mcp-protocol-version': '2026-07-28', 'mcp-method': 'tools/call', 'mcp-name': name };
-  const head = headOf(server, 'POST /mcp', headers);
+  const heads = {};
+  return mcpClient(server, (connection, method, params, name) => {
+    const head = ((heads[method] ??= {})[name] ??= headOf(server, 'POST /mcp', {
+      'mcp-protocol-version': '2026-07-28',
+      'mcp-method': method,
+      ...(name && { 'mcp-name': name }),
+    }));
+    const withMeta = `{"_meta":${MODERN_META}${params === '{}' ? '' : ','}${params.slice(1)}`;
+    return exchange(overHttp(connection, head), method, withMeta);
+  });
+}
+
+/** A client on the pipes of `child`. It makes no use of a connection. */
+export async function stdioClient(server, child) {
+  const waiting = new Map();
+  createInterface(child.stdout)
+    .on('line', (line) => {
+      const reply = JSON.parse(line);
+      waiting.get(reply.id)?.(reply);
+      waiting.delete(reply.id);
+    })
+    .on('close', () => waiting.forEach((answer) => answer({ error: 'the process ended' })));
+  const send = (id, message) => {
+    child.stdin.write(`${message}\n`);
+    return new Promise((resolve) => waiting.set(id, resolve));
+  };
+  await exchange(send, 'initialize', JSON.stringify(HELLO));
+  child.stdin.write(`${INITIALIZED}\n`);
   return {
-    call: (connection, input) =>
-      request(
-        connection,
-        head,
-        'tools/call',
-        `{"_meta":${MODERN_META},"name":"${name}","arguments":${input}}`,
-      ),
+    ...mcpClient(server, (_connection, method, params) => exchange(send, method, params)),
+    close: () => child.stdin.end(),
   };
 }
 

@@ -30,6 +30,7 @@ export class Connection {
   /** `head` is the request line and the headers, each ending in CRLF. Resolves with `{ head, body }`. */
   send(head, body) {
     return new Promise((resolve, reject) => {
+      if (this.#socket.destroyed) throw new Error('the connection is closed');
       this.#pending = { resolve, reject };
       this.#socket.write(`${head}content-length: ${body.length}\r\n\r\n${body}`, 'latin1');
     });
@@ -87,5 +88,14 @@ export class Connection {
   #finish() {
     this.#pending.resolve(this.#reply);
     this.#reply = undefined;
+  }
+}
+
+export async function withConnection({ port }, use) {
+  const connection = new Connection(port);
+  try {
+    return await use(connection);
+  } finally {
+    connection.close();
   }
 }

@@ -1,11 +1,24 @@
 // The source behind every target: as cheap as an MCP server can be, so that the figures are the gateways'.
-// Usage: node echo-source.js stdio|http TOOL_COUNT [PORT [MORE_TOOLS_FILE]]
+// Usage: node echo-source.js stdio|http TOOL_COUNT [PORT [CATALOG_FILE]]
+// The catalog has `tools`, and may have `resources`, each with its `text`, and `prompts`, each with its `text`.
 import { readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { createInterface } from 'node:readline';
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 
-const [transport, toolCount, port, moreTools] = process.argv.slice(2);
+const [transport, toolCount, port, catalogFile] = process.argv.slice(2);
+const {
+  tools: moreTools = [],
+  resources,
+  prompts,
+} = catalogFile ? JSON.parse(readFileSync(catalogFile, 'utf8')) : {};
+const capabilities = {
+  tools: {},
+  resources: resources && {},
+  prompts: prompts && {},
+  completions: prompts && {},
+};
+const withoutText = ({ text: _text, ...entry }) => entry;
 
 const tools = Array.from({ length: Number(toolCount) }, (_, index) => ({
   name: index === 0 ? 'echo' : `echo_${index}`,
@@ -17,17 +30,17 @@ const tools = Array.from({ length: Number(toolCount) }, (_, index) => ({
   },
   annotations: { readOnlyHint: true, openWorldHint: false },
 }));
-if (moreTools) tools.push(...JSON.parse(readFileSync(moreTools, 'utf8')));
+tools.push(...moreTools);
 
 const METHODS = {
   initialize: ({ protocolVersion }) => ({
     protocolVersion,
-    capabilities: { tools: {} },
+    capabilities,
     serverInfo: { name: 'echo', version: '1.0.0' },
   }),
   'server/discover': () => ({
     supportedVersions: ['2026-07-28'],
-    capabilities: { tools: {} },
+    capabilities,
     ttlMs: 0,
     cacheScope: 'private',
   }),
@@ -35,6 +48,23 @@ const METHODS = {
   'tools/list': () => ({ tools, ttlMs: 0, cacheScope: 'private' }),
   'tools/call': ({ arguments: { text, times = 1 } }) => ({
     content: [{ type: 'text', text: text.repeat(times) }],
+  }),
+  'resources/list': () => ({ resources: resources.map(withoutText) }),
+  'resources/templates/list': () => ({ resourceTemplates: [] }),
+  'resources/read': ({ uri }) => ({
+    contents: [{ uri, text: resources.find((each) => each.uri === uri).text }],
+  }),
+  'prompts/list': () => ({ prompts: prompts.map(withoutText) }),
+  'prompts/get': ({ name, arguments: { topic } }) => ({
+    messages: [
+      {
+        role: 'user',
+        content: { type: 'text', text: `${prompts.find((each) => each.name === name).text} ${topic}` },
+      },
+    ],
+  }),
+  'completion/complete': ({ argument }) => ({
+    completion: { values: prompts.slice(0, 100).map(({ name }) => `${argument.value}_${name}`) },
   }),
 };
 
@@ -77,9 +107,11 @@ if (transport === 'stdio') {
   });
 } else {
   createServer((request, response) => {
-    // As an API: GET /echo/TEXT
-    if (request.url.startsWith('/echo/'))
-      return response.setHeader('content-type', 'text/plain').end(request.url.slice(6));
+    // As an API: GET /echo/TEXT?times=COUNT
+    if (request.url.startsWith('/echo/')) {
+      const [text, times = 1] = request.url.slice('/echo/'.length).split('?times=');
+      return response.setHeader('content-type', 'text/plain').end(text.repeat(times));
+    }
     let body = '';
     request.on('data', (chunk) => (body += chunk));
     request.on('end', () => {

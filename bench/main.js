@@ -1,18 +1,22 @@
 import { availableParallelism } from 'node:os';
 import { InvalidArgumentError, program } from 'commander';
-import { measureScenario } from './measure.js';
-import { printGoals, printScenario } from './report.js';
+import { printGoals } from './goals.js';
+import { measureScenario } from './load.js';
+import { stopPostgres } from './postgres.js';
+import { printScenario } from './report.js';
 import { SCENARIOS } from './scenarios.js';
-import { STUDIES } from './studies.js';
-import { SOURCES, TARGETS } from './targets.js';
+import { profileInto } from './sluice.js';
+import { SOURCES } from './sources.js';
+import { STUDIES } from './studies/index.js';
+import { TARGETS } from './targets.js';
 
-function someOf(names) {
+function someOf(names, byDefault = names) {
   const parse = (text) => {
     const unknown = text.split(',').find((name) => !names.includes(name));
     if (unknown !== undefined) throw new InvalidArgumentError(`Choose from ${names.join(', ')}.`);
     return text.split(',');
   };
-  return [parse, names];
+  return [parse, byDefault];
 }
 
 function positive(text) {
@@ -23,7 +27,14 @@ function positive(text) {
 const options = program
   .name('npm run bench --')
   .description('Measures the built Sluice beside its peers, on Linux. Every reply is checked.')
-  .option('-t, --targets <names>', 'separated by commas', ...someOf(Object.keys(TARGETS)))
+  .option(
+    '-t, --targets <names>',
+    'separated by commas',
+    ...someOf(
+      Object.keys(TARGETS),
+      Object.keys(TARGETS).filter((name) => !TARGETS[name].isMissing),
+    ),
+  )
   .option(
     '-s, --scenarios <names>',
     'separated by commas',
@@ -52,12 +63,11 @@ async function checkAudit(target, server) {
 
 async function runOnSource(sourceName, scenarios) {
   const source = await SOURCES[sourceName]();
-  const nodeFlags = options.profile ? ['--cpu-prof', `--cpu-prof-dir=${options.profile}`] : [];
   const servers = new Map();
   for (const target of options.targets) {
     if (!scenarios.some((name) => SCENARIOS[name].kinds.includes(TARGETS[target].kind))) continue;
     try {
-      servers.set(target, { ...(await TARGETS[target].start(source, nodeFlags)), answered: 0 });
+      servers.set(target, { ...(await TARGETS[target].start(source)), answered: 0 });
     } catch (error) {
       console.error(`${target}: ${error.message}`);
       process.exitCode = 1;
@@ -75,15 +85,21 @@ async function runOnSource(sourceName, scenarios) {
 }
 
 // Exiting, where a signal would just end this process, stops the servers that it started.
-for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => process.exit(1));
+for (const signal of ['SIGINT', 'SIGTERM'])
+  process.on(signal, () => void stopPostgres().finally(() => process.exit(1)));
+if (options.profile) profileInto(options.profile);
 
 const { rounds, seconds } = options;
 console.log(`Node ${process.version}, ${availableParallelism()} cores, medians of ${rounds} × ${seconds} s`);
-for (const [name, [title, measure, size]] of Object.entries(STUDIES))
-  if (options.scenarios.includes(name)) record(name, title, await measure(options.targets, options, size));
-for (const sourceName of Object.keys(SOURCES)) {
-  const scenarios = options.scenarios.filter((name) => SCENARIOS[name]?.source === sourceName);
-  if (scenarios.length > 0) await runOnSource(sourceName, scenarios);
+try {
+  for (const [name, [title, measure, size]] of Object.entries(STUDIES))
+    if (options.scenarios.includes(name)) record(name, title, await measure(options.targets, options, size));
+  for (const sourceName of Object.keys(SOURCES)) {
+    const scenarios = options.scenarios.filter((name) => SCENARIOS[name]?.source === sourceName);
+    if (scenarios.length > 0) await runOnSource(sourceName, scenarios);
+  }
+  printGoals(results, options.targets);
+} finally {
+  await stopPostgres();
 }
-printGoals(results);
 process.exit();

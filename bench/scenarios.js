@@ -1,5 +1,6 @@
-import { asEveryAgent, legacyClient, modernClient, restClient, wrongReply } from './clients.js';
-import { MANY_TOOLS } from './targets.js';
+import { asEveryAgent, legacyClient, modernClient, restClient } from './clients.js';
+import { wrongReply } from './messages.js';
+import { MANY_TOOLS } from './sources.js';
 
 let calls = 0;
 
@@ -15,7 +16,9 @@ function echo(times) {
   };
 }
 
-async function apiEcho(client, connection, server) {
+export const callEcho = echo(1);
+
+export async function callApi(client, connection, server) {
   const text = String(++calls).padStart(20, '-');
   const result = await client.call(connection, `{"path":"/${text}"}`, 'request');
   if (result.content[0].text !== text) throw wrongReply(result);
@@ -29,7 +32,7 @@ async function listTools(client, connection, { prefix }) {
 }
 
 async function listSources(_client, _connection, server) {
-  const { stdout } = await server.cli('mcp', 'list');
+  const stdout = await server.cli(['mcp', 'list']);
   if (!stdout.includes('echo')) throw new Error(`wrong output: ${stdout}`);
 }
 
@@ -37,7 +40,7 @@ async function oauthClient(server) {
   return legacyClient({ ...server, key: await server.accessToken() });
 }
 
-const one = { source: 'stdio', kinds: ['sluice', 'peer'], open: legacyClient, step: echo(1), clients: 1 };
+const one = { source: 'stdio', kinds: ['sluice', 'peer'], open: legacyClient, step: callEcho, clients: 1 };
 const many = { ...one, clients: 32 };
 // Neither peer has a REST API, or serves an HTTP source over HTTP.
 const rest = { open: restClient, kinds: ['sluice'] };
@@ -61,7 +64,7 @@ export const SCENARIOS = {
   large: { ...one, title: 'A 5 MB result', step: echo(250_000) },
   cli: { ...one, title: 'sluice mcp list', kinds: ['sluice'], step: listSources },
   http: { ...many, ...http, title: '32 clients, HTTP source' },
-  api: { ...many, title: '32 clients, API source', source: 'api', kinds: ['sluice'], step: apiEcho },
+  api: { ...many, title: '32 clients, API source', source: 'api', kinds: ['sluice'], step: callApi },
   'http-1': { ...one, ...http, title: '1 client, HTTP source' },
   list: { ...one, title: 'tools/list of 2,000 tools', source: 'many', step: listTools },
 };

@@ -1,27 +1,35 @@
 import { execFile, spawn } from 'node:child_process';
-import { mkdtemp, readFile, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
+import { readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { accessToken } from './oauth.js';
+import { asOwner } from './owner.js';
 import { launch } from './processes.js';
+import { scratchFolder } from './scratch.js';
 
 const CLI = join(import.meta.dirname, '../dist/sluice.js');
+const NO_RATE_LIMIT = { SLUICE_CALLS_PER_MINUTE: '1000000000' };
 
-/** A new install with one source, called with an agent's key. Only the rate limit differs from the defaults. */
-export async function startSluice(flags, source, nodeFlags) {
-  const home = await mkdtemp(join(tmpdir(), 'sluice-bench-'));
-  const env = { SLUICE_HOME: home, SLUICE_CALLS_PER_MINUTE: '1000000000' };
-  let running = await serve([...nodeFlags, CLI, 'start', '--port', '0', ...flags], env);
-  const { api, url } = running;
-  const added = await api('sources', {
-    slug: 'echo',
-    config: { type: source.api ? 'api' : 'mcp', api: source.api, mcp: source.mcp, loading: 'upfront' },
+const profileFlags = [];
+
+export function profileInto(folder) {
+  profileFlags.push('--cpu-prof', `--cpu-prof-dir=${folder}`);
+}
+
+/** A new install with one source, called with an agent's key. By default only its rate limit is changed. */
+export async function startSluice(flags, source, { nodeFlags = [], limits = NO_RATE_LIMIT, database } = {}) {
+  const home = scratchFolder();
+  const env = { SLUICE_HOME: home, DATABASE_URL: database?.url, ...limits };
+  let running = await serve([...profileFlags, ...nodeFlags, CLI, 'start', '--port', '0', ...flags], env);
+  const { api, url, addSource, newKey } = running;
+  await addSource('echo', {
+    type: source.api ? 'api' : 'mcp',
+    api: source.api,
+    mcp: source.mcp,
+    loading: 'upfront',
   });
-  if (added.connectionStatus !== 'connected') throw new Error(`the source failed: ${added.connectionError}`);
   const keys = [];
-  while (keys.length < (source.agents ?? 1))
-    keys.push((await api('keys', { agent: `bench${keys.length || ''}`, role: 'explorer' })).key);
+  while (keys.length < (source.agents ?? 1)) keys.push(await newKey(`bench${keys.length || ''}`));
   if (source.rules) await api('sources/echo/permissions', { rules: source.rules }, 'PUT');
   let token;
 
@@ -31,16 +39,20 @@ export async function startSluice(flags, source, nodeFlags) {
     keys,
     home,
     accessToken: () => (token ??= accessToken(url, api)),
-    cli: (...words) =>
-      promisify(execFile)(process.execPath, [CLI, ...words], {
-        env: { ...process.env, ...env },
-        maxBuffer: Infinity,
-      }),
-    spawn: (words, more) =>
-      spawn(process.execPath, [CLI, ...words], { env: { ...process.env, ...env, ...more } }),
-    countAudited: () => countAudited(api),
+    databaseUrl: database?.url,
+    cli: (words, { input, variables } = {}) => {
+      const options = { env: { ...process.env, ...env, ...variables }, maxBuffer: Infinity };
+      const command = promisify(execFile)(process.execPath, [CLI, ...words], options);
+      command.child.stdin.on('error', () => {}).end(input);
+      return command.then(({ stdout }) => stdout);
+    },
+    bridge: (key) =>
+      spawn(process.execPath, [CLI, 'mcp', 'serve'], { env: { ...process.env, ...env, SLUICE_KEY: key } }),
     restart: async () => ({ ...(running = await running.again()), ...install }),
-    stop: () => running.stop().then(() => rm(home, { recursive: true, force: true })),
+    stop: async () => {
+      await running.stop();
+      await Promise.all([rm(home, { recursive: true, force: true }), database?.drop()]);
+    },
   };
   return { ...running, ...install };
 }
@@ -53,37 +65,14 @@ async function serve(args, env) {
     env,
   );
   const { url, services } = ready;
-  const api = ownerApi(url, (await read('owner.token')).trim());
   const again = () => stop().then(() => serve(args, env));
   return {
     url,
     port: Number(new URL(url).port),
     pids: { main: pid, ...services },
-    api,
+    ...asOwner(url, (await read('owner.token')).trim()),
     readyMs,
     stop,
     again,
   };
-}
-
-function ownerApi(url, token) {
-  return async (path, body, method = 'POST') => {
-    const response = await fetch(`${url}/api/v1/workspaces/default/${path}`, {
-      headers: { authorization: `Bearer ${token}`, 'content-type': 'application/json' },
-      ...(body && { method, body: JSON.stringify(body) }),
-    });
-    if (!response.ok) throw new Error(`${path}: ${await response.text()}`);
-    return response.json();
-  };
-}
-
-async function countAudited(api) {
-  let count = 0;
-  let cursor;
-  do {
-    const page = await api(`audit?limit=1000${cursor ? `&cursor=${cursor}` : ''}`);
-    count += page.items.filter(({ kind, outcome }) => kind === 'call' && outcome === 'ok').length;
-    cursor = page.nextCursor;
-  } while (cursor);
-  return count;
 }

@@ -1,41 +1,59 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
-import { legacyClient, withConnection } from './clients.js';
-import { median, onNewInstalls, timed } from './measure.js';
-import { megabytesOf } from './processes.js';
-import { httpSource, SOURCES } from './targets.js';
+import { launchListener } from './processes.js';
+import { scratchFolder } from './scratch.js';
 
-export const TOOLS_EACH = 50;
-const POLL_MS = 100;
+const ECHO = join(import.meta.dirname, 'echo-source.js');
+export const MANY_TOOLS = 2000;
 
-export async function dropIn(server, mcp, count) {
-  for (let index = 0; index < count; index++) {
-    const folder = join(server.home, 'workspaces/default/sources', `dropped-${index}`);
-    mkdirSync(folder, { recursive: true });
-    writeFileSync(join(folder, 'config.json'), JSON.stringify({ type: 'mcp', mcp }));
-  }
-  const connected = async () =>
-    (await server.api('sources?limit=1000')).items.filter(
-      ({ slug, connectionStatus }) => slug.startsWith('dropped-') && connectionStatus === 'connected',
-    ).length;
-  while ((await connected()) < count) await sleep(POLL_MS);
+/** `catalog` holds further `tools`, and `resources` and `prompts`: see `echo-source.js`. */
+function echoArguments(transport, toolCount, port, catalog) {
+  const args = [ECHO, transport, String(toolCount), port];
+  if (!catalog) return args;
+  const file = join(scratchFolder(), 'catalog.json');
+  writeFileSync(file, JSON.stringify(catalog));
+  return [...args, file];
 }
 
-/** Source folders, all put in at once, until each is connected; then a restart, the first tool list and a command. */
-export async function measureSources(targets, { rounds }, count) {
-  const source = await httpSource(TOOLS_EACH);
-  return onNewInstalls(targets, rounds, SOURCES.stdio(), async (first) => {
-    const connectedMs = await timed(() => dropIn(first, source.mcp, count));
-    const server = await first.restart();
-    const firstListMs = await timed(async () => {
-      const client = await legacyClient(server);
-      const { tools } = await withConnection(server, (connection) => client.list(connection));
-      if (tools.length < count * TOOLS_EACH) throw new Error(`${tools.length} tools were listed`);
-    });
-    const commands = [];
-    while (commands.length < 5) commands.push(await timed(() => server.cli('mcp', 'list')));
-    const { readyMs } = server;
-    return { connectedMs, readyMs, firstListMs, commandMs: median(commands), idleMb: megabytesOf(server) };
-  }).finally(source.stop);
+export function stdioSource(toolCount, catalog) {
+  const args = echoArguments('stdio', toolCount, '0', catalog);
+  return { mcp: { transport: 'stdio', command: process.execPath, args } };
 }
+
+export async function httpSource(toolCount) {
+  const { port, pid, stop } = await launchListener((free) => echoArguments('http', toolCount, free));
+  const mcp = { transport: 'http', url: `http://127.0.0.1:${port}/mcp` };
+  // A remote server's labels do not count, so it takes a rule to make its tool a read.
+  return {
+    mcp,
+    rules: { allowedMcpPatterns: ['^echo$'] },
+    baseUrl: `http://127.0.0.1:${port}/echo`,
+    port,
+    pid,
+    stop,
+  };
+}
+
+/** Verbs, names and expressions, of which some match and none blocks `echo`. */
+function fiftyRules() {
+  const ten = (pattern) => Array.from({ length: 10 }, (_, index) => pattern(index));
+  return {
+    allowedMcpPatterns: [
+      ...'get list search read find fetch show view count describe'.split(' '),
+      ...ten((index) => `^echo_1${index}$`),
+      ...ten((index) => `^echo_${index}[0-4]`),
+    ],
+    blockedTools: [...ten((index) => `echo_9${index}`), ...ten((index) => `(drop|purge)_.*${index}`)],
+  };
+}
+
+export const SOURCES = {
+  stdio: () => stdioSource(1),
+  many: () => stdioSource(MANY_TOOLS),
+  crowded: () => ({ ...stdioSource(100), agents: 1000, rules: fiftyRules() }),
+  http: () => httpSource(1),
+  async api() {
+    const { mcp: _mcp, rules: _rules, ...source } = await SOURCES.http();
+    return { ...source, api: { baseUrl: source.baseUrl } };
+  },
+};

@@ -1,46 +1,9 @@
 import { join } from 'node:path';
+import { hasPostgres, newDatabase } from './postgres.js';
 import { launchListener } from './processes.js';
 import { startSluice } from './sluice.js';
 
-export const ECHO = join(import.meta.dirname, 'echo-source.js');
 const MODULES = join(import.meta.dirname, '../node_modules');
-
-export const MANY_TOOLS = 2000;
-
-function stdioSource(toolCount) {
-  return { mcp: { transport: 'stdio', command: process.execPath, args: [ECHO, 'stdio', String(toolCount)] } };
-}
-
-export async function httpSource(toolCount) {
-  const { port, pid, stop } = await launchListener((free) => [ECHO, 'http', String(toolCount), free]);
-  const mcp = { transport: 'http', url: `http://127.0.0.1:${port}/mcp` };
-  // A remote server's labels do not count, so it takes a rule to make its tool a read.
-  return { mcp, rules: { allowedMcpPatterns: ['^echo$'] }, port, pid, stop };
-}
-
-/** Verbs, names and expressions, of which some match and none blocks `echo`. */
-function fiftyRules() {
-  const ten = (pattern) => Array.from({ length: 10 }, (_, index) => pattern(index));
-  return {
-    allowedMcpPatterns: [
-      ...'get list search read find fetch show view count describe'.split(' '),
-      ...ten((index) => `^echo_1${index}$`),
-      ...ten((index) => `^echo_${index}[0-4]`),
-    ],
-    blockedTools: [...ten((index) => `echo_9${index}`), ...ten((index) => `(drop|purge)_.*${index}`)],
-  };
-}
-
-export const SOURCES = {
-  stdio: () => stdioSource(1),
-  many: () => stdioSource(MANY_TOOLS),
-  crowded: () => ({ ...stdioSource(100), agents: 1000, rules: fiftyRules() }),
-  http: () => httpSource(1),
-  async api() {
-    const { mcp: _mcp, rules: _rules, ...source } = await SOURCES.http();
-    return { ...source, api: { baseUrl: `http://127.0.0.1:${source.port}/echo` } };
-  },
-};
 
 async function startPeer(argsFor) {
   const { pid, ...server } = await launchListener(argsFor);
@@ -49,8 +12,14 @@ async function startPeer(argsFor) {
 
 /** Peers run in their fastest configuration: stateful, with no log and no store of past events. */
 export const TARGETS = {
-  sluice: { kind: 'sluice', start: (source, nodeFlags) => startSluice([], source, nodeFlags) },
-  split: { kind: 'sluice', start: (source, nodeFlags) => startSluice(['--split'], source, nodeFlags) },
+  sluice: { kind: 'sluice', start: (source, settings) => startSluice([], source, settings) },
+  split: { kind: 'sluice', start: (source, settings) => startSluice(['--split'], source, settings) },
+  postgres: {
+    kind: 'sluice',
+    isMissing: !hasPostgres,
+    start: async (source, settings) =>
+      startSluice(['--split'], source, { ...settings, database: await newDatabase() }),
+  },
   supergateway: {
     kind: 'peer',
     start: ({ mcp }) =>

@@ -12,7 +12,7 @@ import { freePort } from './ports.ts';
 import { describeNeeding, findProgram } from './programs.ts';
 
 const DEBIAN = '/usr/lib/postgresql';
-const INITDB = findProgram(
+export const INITDB = findProgram(
   ...(existsSync(DEBIAN) ? readdirSync(DEBIAN) : []).map((version) => `${DEBIAN}/${version}/bin/initdb`),
   'initdb',
 );
@@ -42,6 +42,7 @@ export class Postgres {
   constructor(
     private readonly folder: string,
     readonly port: number,
+    private readonly settings: string[] = [],
   ) {}
 
   get url(): string {
@@ -87,14 +88,18 @@ export class Postgres {
   }
 
   private launch(): void {
-    const flags = ['-D', this.folder, '-p', String(this.port), ...SETTINGS.flatMap((one) => ['-c', one])];
+    const settings = [...SETTINGS, ...this.settings].flatMap((one) => ['-c', one]);
+    const flags = ['-D', this.folder, '-p', String(this.port), ...settings];
     this.server = spawn(program('postgres'), flags, { ...USER, cwd: '/', stdio: 'ignore' });
     this.exited = once(this.server, 'exit');
   }
 }
 
-/** With a certificate, it also offers TLS. */
-export async function startPostgres(tls?: { cert: string; key: string }): Promise<Postgres> {
+/** With a certificate, it also offers TLS. `settings` override the ones above. */
+export async function startPostgres(
+  tls?: { cert: string; key: string },
+  settings?: string[],
+): Promise<Postgres> {
   const folder = temporaryFolder();
   await promisify(execFile)('cp', ['-pR', `${await pristineCluster()}/.`, folder]);
   if (tls) {
@@ -104,7 +109,7 @@ export async function startPostgres(tls?: { cert: string; key: string }): Promis
     }
     writeFileSync(join(folder, 'postgresql.auto.conf'), 'ssl = on\n');
   }
-  const postgres = new Postgres(folder, await freePort());
+  const postgres = new Postgres(folder, await freePort(), settings);
   onCleanUp(() => postgres.stop('SIGQUIT'));
   await postgres.start();
   return postgres;

@@ -1,17 +1,19 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { legacyClient, withConnection } from './clients.js';
-import { inCases, runLoad } from './measure.js';
-import { megabytesOf } from './processes.js';
-import { SCENARIOS } from './scenarios.js';
-import { SOURCES } from './targets.js';
+import { legacyClient } from '../clients.js';
+import { withConnection } from '../connection.js';
+import { runLoad } from '../load.js';
+import { megabytesOf } from '../processes.js';
+import { callEcho } from '../scenarios.js';
+import { SOURCES } from '../sources.js';
+import { inCases } from '../turns.js';
 
 const HUNG_CALLS = 250;
 
 /** Another agent's calls to another source, which `echo-source.js` answers in this way. */
 const troubleOf = (way, calls) => async (server, seconds) => {
   const { mcp } = SOURCES.stdio();
-  await server.api('sources', { slug: 'troubled', config: { type: 'mcp', mcp } });
-  const { key } = await server.api('keys', { agent: 'neighbour' });
+  await server.addSource('troubled', { type: 'mcp', mcp });
+  const key = await server.newKey('neighbour');
   const client = await legacyClient({ ...server, key, prefix: 'troubled__' });
   const input = JSON.stringify({ text: '', way, forMs: (seconds + 1) * 1000 });
   const answers = Array.from({ length: calls }, () =>
@@ -34,9 +36,9 @@ const TROUBLES = {
 export function measureNeighbours(targets, { rounds, seconds }) {
   return inCases(TROUBLES, targets, rounds, async (server, begin) => {
     const client = await legacyClient(server);
-    await runLoad(server, [client], SCENARIOS.legacy.step, seconds);
+    await runLoad(server, [client], callEcho, seconds);
     const end = await begin(server, seconds);
-    const { perSecond, medianMs, worstMs } = await runLoad(server, [client], SCENARIOS.legacy.step, seconds);
+    const { perSecond, medianMs, worstMs } = await runLoad(server, [client], callEcho, seconds);
     await end();
     return { perSecond, medianMs, worstMs, peakMb: megabytesOf(server, 'VmHWM') };
   });

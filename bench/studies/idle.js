@@ -1,17 +1,17 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { legacyClient, withConnection } from './clients.js';
-import { Connection } from './connection.js';
-import { onNewInstalls } from './measure.js';
-import { megabytesOf } from './processes.js';
-import { SCENARIOS } from './scenarios.js';
-import { SOURCES } from './targets.js';
+import { legacyClient } from '../clients.js';
+import { Connection, withConnection } from '../connection.js';
+import { megabytesOf } from '../processes.js';
+import { callEcho } from '../scenarios.js';
+import { SOURCES } from '../sources.js';
+import { onNewInstalls } from '../turns.js';
 
 const SESSIONS = 1000;
 const SETTLE_MS = 1000;
 
 async function openAndIdle(server, streams) {
   const client = await legacyClient(server);
-  await withConnection(server, (connection) => SCENARIOS.legacy.step(client, connection, server));
+  await withConnection(server, (connection) => callEcho(client, connection, server));
   const stream = new Connection(server.port);
   streams.push(stream);
   const head = await client.listen(stream);

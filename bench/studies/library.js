@@ -1,15 +1,15 @@
-import { setTimeout as sleep } from 'node:timers/promises';
-import { legacyClient, withConnection } from './clients.js';
-import { inCases, median, onNewInstalls, timed } from './measure.js';
-import { cpuOf } from './processes.js';
-import { printScenario } from './report.js';
-import { phrasemaker } from './search.js';
-import { SOURCES } from './targets.js';
+import { legacyClient } from '../clients.js';
+import { withConnection } from '../connection.js';
+import { median, timed } from '../figures.js';
+import { phrasemaker } from '../generated.js';
+import { cpuOf } from '../processes.js';
+import { printScenario } from '../report.js';
+import { SOURCES } from '../sources.js';
+import { onNewInstalls } from '../turns.js';
 
 const FILES_PER_IMPORT = 200;
 const FOLDERS = 300;
 const CALLS = 200;
-const LARGE = 8 * 1024 * 1024 - 100;
 
 const pathOf = (index) => `/folder-${index % FOLDERS}/note-${index}.md`;
 const noteOf = (index, phrase) =>
@@ -58,8 +58,8 @@ const kindsOfCall = (phrase) => ({
   'a page of folders': ['list_tree', () => ({ depth: 1 }), ({ items }) => items[199].type === 'folder'],
 });
 
-async function asEditor(server, use) {
-  const { key } = await server.api('keys', { agent: 'editor', role: 'editor' });
+export async function asEditor(server, use) {
+  const key = await server.newKey('editor', 'editor');
   const client = await legacyClient({ ...server, key, prefix: '' });
   return withConnection(server, (connection) =>
     use(async (tool, input) => {
@@ -111,48 +111,5 @@ export function measureLibrary(targets, _options, size) {
       rows.map((row) => ({ ...row, target })),
     );
     return figures;
-  });
-}
-
-const filled = (unit) => unit.repeat(LARGE / unit.length);
-const LARGE_TEXTS = {
-  prose: () => filled(`${phrasemaker()(2000)}\n\n`),
-  'no word twice': () => Array.from({ length: LARGE / 8 }, (_, at) => at.toString(36)).join(' '),
-  'a list': () => filled('- item\n'),
-  'nested quotes': () => filled(`${'>'.repeat(90)} a\n\n`),
-  // With a third level, a section's use is refused.
-  'lazy quotes': () => filled(`>> a\n${'b\n'.repeat(2000)}\n`),
-  brackets: () => filled('['),
-};
-
-/** The CPU time to write 8 MiB, add a line and edit a section, and the slowest call of another source meanwhile. */
-export function measureLargeFiles(targets, { rounds }) {
-  return inCases(LARGE_TEXTS, targets, rounds, async (server, textOf) => {
-    const inputs = {
-      writeCpuMs: { content: `# First\n\n${textOf()}\n\n# Last\n` },
-      appendCpuMs: { content: 'one more line', mode: 'append' },
-      sectionCpuMs: { content: 'end', section: 'last' },
-    };
-    const neighbour = await legacyClient(server);
-    return withConnection(server, async (connection) => {
-      const echo = () => neighbour.call(connection, '{"text":"hello"}');
-      await echo();
-      const figures = { worstMs: 0 };
-      const state = { isWriting: true };
-      const writing = asEditor(server, async (call) => {
-        for (const [figure, input] of Object.entries(inputs)) {
-          const cpuBefore = cpuOf(server);
-          await call('write_file', { path: '/large.md', ...input });
-          figures[figure] = (cpuOf(server) - cpuBefore) / 1000;
-        }
-      }).finally(() => (state.isWriting = false));
-      const watching = (async () => {
-        // With pauses, so that these calls add little to the CPU time.
-        for (; state.isWriting; await sleep(20))
-          figures.worstMs = Math.max(figures.worstMs, await timed(echo));
-      })();
-      await Promise.all([writing, watching]);
-      return figures;
-    });
   });
 }

@@ -1,21 +1,25 @@
-import { measureAged, measureAudit } from './audit.js';
+import { measureFeatures } from '../features/study.js';
+import { measureLimits } from '../limits/study.js';
+import { measureAged } from './aged.js';
+import { measureAudit } from './audit.js';
 import { measureBridge } from './bridge.js';
 import { measureConsole } from './console.js';
 import { measureFolder } from './folder.js';
 import { measureHuge } from './huge.js';
 import { measureIdle } from './idle.js';
-import { measureLargeFiles, measureLibrary } from './library.js';
-import { measureLimits } from './limits.js';
-import { measureStart } from './measure.js';
+import { measureLargeFiles } from './large-files.js';
+import { measureLibrary } from './library.js';
 import { measureNeighbours } from './neighbours.js';
 import { measureOpenApi } from './openapi.js';
 import { measureSearch } from './search.js';
 import { measureSoak } from './soak.js';
 import { measureSources } from './sources.js';
+import { measureStart } from './start.js';
 
 /** The scenarios that set up installs of their own. Each is a title, a function and what else that takes. */
 export const STUDIES = {
   start: ['Start', measureStart],
+  features: ['Every feature through each interface', measureFeatures],
   openapi: ["GitHub's OpenAPI description", measureOpenApi],
   folder: ['A folder of 50,000 files', measureFolder],
   huge: ['A 50 MB result', measureHuge],
@@ -30,7 +34,7 @@ export const STUDIES = {
   bridge: ['Calls through sluice mcp serve', measureBridge],
   'sources-20': ['20 sources of 50 tools', measureSources, 20],
   sources: ['200 sources of 50 tools', measureSources, 200],
-  'console-small': ['Console at 1/20 of the size', measureConsole, 0.05],
+  'console-usual': ['Console, 20 sources and 100,000 records', measureConsole, 0.1],
   console: ['Console, 200 sources and a full log', measureConsole, 1],
   neighbours: ['Calls beside a troubled source', measureNeighbours],
   limits: ['Each limit, just below and just past', measureLimits],

@@ -1,9 +1,12 @@
 import { readdirSync, readFileSync } from 'node:fs';
-import { legacyClient, modernClient, restClient, withConnection } from './clients.js';
-import { median, onNewInstalls, runLoad, sum } from './measure.js';
-import { megabytesOf } from './processes.js';
-import { SCENARIOS } from './scenarios.js';
-import { httpSource, SOURCES } from './targets.js';
+import { legacyClient, modernClient, restClient } from '../clients.js';
+import { withConnection } from '../connection.js';
+import { median, sum } from '../figures.js';
+import { runLoad } from '../load.js';
+import { megabytesOf } from '../processes.js';
+import { callApi, callEcho } from '../scenarios.js';
+import { httpSource, SOURCES } from '../sources.js';
+import { onNewInstalls } from '../turns.js';
 
 const SAMPLES = 50;
 
@@ -19,28 +22,24 @@ function holdingsOf(server) {
 
 /** Each takes a connection and does one thing that users do. */
 async function mixFor(server, remote) {
-  await server.api('sources', { slug: 'remote', config: { type: 'mcp', mcp: remote.mcp } });
+  await server.addSource('remote', { type: 'mcp', mcp: remote.mcp });
   await server.api('sources/remote/permissions', { rules: remote.rules }, 'PUT');
-  const baseUrl = `http://127.0.0.1:${remote.port}/echo`;
-  await server.api('sources', { slug: 'api', config: { type: 'api', api: { baseUrl } } });
-  await server.api('sources', {
-    slug: 'docs',
-    config: { type: 'local', local: { path: import.meta.dirname } },
-  });
-  const { key } = await server.api('keys', { agent: 'operator', role: 'operator' });
+  await server.addSource('api', { type: 'api', api: { baseUrl: remote.baseUrl } });
+  await server.addSource('docs', { type: 'local', local: { path: import.meta.dirname } });
+  const key = await server.newKey('operator', 'operator');
   const as = (prefix, open = legacyClient) => open({ ...server, key, prefix });
   const [old, http, api, docs, own] = await Promise.all(
     ['echo__', 'remote__', 'api__', 'docs__', ''].map((prefix) => as(prefix)),
   );
-  const step = (scenario, client) => (connection) => SCENARIOS[scenario].step(client, connection, server);
+  const step = (act, client) => (connection) => act(client, connection, server);
   const tool = (client, name, inputOf) => async (connection) => {
     const result = await client.call(connection, JSON.stringify(inputOf()), name);
     if (result.isError) throw new Error(result.content[0].text);
   };
   let turn = 0;
   return [
-    ...[old, as('echo__', modernClient), as('echo__', restClient), http].map((each) => step('legacy', each)),
-    step('api', api),
+    ...[old, as('echo__', modernClient), as('echo__', restClient), http].map((each) => step(callEcho, each)),
+    step(callApi, api),
     (connection) => old.list(connection),
     tool(own, 'search_tools', () => ({ query: `repeat the text ${turn++}` })),
     tool(docs, 'grep', () => ({ pattern: 'measureSoak' })),
@@ -50,11 +49,11 @@ async function mixFor(server, remote) {
       content: `# ${turn}`,
     })),
     // A session that is never closed.
-    async () => withConnection(server, step('legacy', await as('echo__'))),
+    async () => withConnection(server, step(callEcho, await as('echo__'))),
     // A change drops the gateway's caches, and this one ends a process too.
     async () => {
       const slug = `passing-${turn++}`;
-      await server.api('sources', { slug, config: { type: 'mcp', mcp: SOURCES.stdio().mcp } });
+      await server.addSource(slug, { type: 'mcp', mcp: SOURCES.stdio().mcp });
       await server.api(`sources/${slug}`, {}, 'DELETE');
     },
   ];

@@ -1,13 +1,12 @@
-import { execFile } from 'node:child_process';
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { promisify } from 'node:util';
-import { rgPath } from '@vscode/ripgrep';
-import { legacyClient } from './clients.js';
-import { Connection } from './connection.js';
-import { median, onNewInstalls } from './measure.js';
-import { SOURCES } from './targets.js';
+import { legacyClient } from '../clients.js';
+import { Connection } from '../connection.js';
+import { medianOfEach } from '../figures.js';
+import { ripgrep } from '../ripgrep.js';
+import { scratchFolder } from '../scratch.js';
+import { SOURCES } from '../sources.js';
+import { onNewInstalls } from '../turns.js';
 
 const FILES = 50_000;
 const MATCHES = 50;
@@ -37,18 +36,16 @@ async function timeLines(expected, run) {
 
 /** Alternates ripgrep and the `grep` tool, after one pair that warms both. */
 async function compare(server, root) {
-  await server.cli('folder', 'add', 'files', root);
+  await server.addSource('files', { type: 'local', local: { path: root } });
   const client = await legacyClient({ ...server, prefix: 'files__' });
   const connection = new Connection(server.port);
   const call = async (tool, input) =>
     (await client.call(connection, JSON.stringify(input), tool)).content[0].text;
-  const flags = ['--no-config', '--no-require-git', '--line-number', PATTERN, '.'];
-  const ripgrep = async () => (await promisify(execFile)(rgPath, flags, { cwd: root })).stdout;
   const pairs = [];
   try {
     while (pairs.length <= PAIRS) {
       pairs.push({
-        ripgrepMs: await timeLines(MATCHES, ripgrep),
+        ripgrepMs: await timeLines(MATCHES, () => ripgrep(root, PATTERN)),
         grepMs: await timeLines(MATCHES, () => call('grep', { pattern: PATTERN })),
         readMs: await timeLines(LINES, () => call('read', { path: 'folder-0/file-1.js' })),
       });
@@ -56,16 +53,13 @@ async function compare(server, root) {
   } finally {
     connection.close();
   }
-  const [ripgrepMs, grepMs, readMs] = Object.keys(pairs[0]).map((key) =>
-    median(pairs.slice(1).map((pair) => pair[key])),
-  );
+  const { ripgrepMs, grepMs, readMs } = medianOfEach(pairs.slice(1));
   return { ripgrepMs, grepMs, overRipgrep: grepMs / ripgrepMs, readMs };
 }
 
 /** A search of every file through MCP beside ripgrep's own, and the read of one file. */
 export async function measureFolder(targets, { rounds }) {
-  const root = mkdtempSync(join(tmpdir(), 'sluice-bench-files-'));
-  process.on('exit', () => rmSync(root, { recursive: true, force: true }));
+  const root = scratchFolder();
   plantFiles(root);
   return onNewInstalls(targets, rounds, SOURCES.stdio(), (server) => compare(server, root));
 }

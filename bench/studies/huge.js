@@ -1,7 +1,11 @@
-import { legacyClient, withConnection, wrongReply } from './clients.js';
-import { median, onNewInstalls } from './measure.js';
-import { megabytesOf } from './processes.js';
-import { SOURCES, TARGETS } from './targets.js';
+import { legacyClient } from '../clients.js';
+import { withConnection } from '../connection.js';
+import { median } from '../figures.js';
+import { wrongReply } from '../messages.js';
+import { megabytesOf } from '../processes.js';
+import { SOURCES } from '../sources.js';
+import { TARGETS } from '../targets.js';
+import { onNewInstalls } from '../turns.js';
 
 const MEGABYTES = 50;
 const PAIRS = 3;

@@ -1,12 +1,14 @@
 import { execFileSync } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { chromium } from 'playwright-core';
-import { digestLog, fillLog } from './audit.js';
-import { median, onNewInstalls } from './measure.js';
-import { dropIn, TOOLS_EACH } from './sources.js';
-import { httpSource } from './targets.js';
+import { median } from '../figures.js';
+import { digestLog, fillLog, RECORDS } from '../full-log.js';
+import { dropIn } from '../source-folders.js';
+import { httpSource } from '../sources.js';
+import { onNewInstalls } from '../turns.js';
+import { TOOLS_EACH } from './sources.js';
 
-const FULL_SIZE = { sources: 200, agents: 1000, records: 1_000_000, toolsOfLargest: 2000 };
+const FULL_SIZE = { sources: 200, agents: 1000, records: RECORDS, toolsOfLargest: 2000 };
 
 const FIGURES = ['usableMs', 'pageCpuMs', 'scriptKb'];
 
@@ -110,9 +112,8 @@ export async function measureConsole(targets, { rounds }, share) {
   const [each, largest] = [await httpSource(TOOLS_EACH), await httpSource(FULL_SIZE.toolsOfLargest * share)];
   const rows = await onNewInstalls(targets, 1, largest, async (server) => {
     await dropIn(server, each.mcp, FULL_SIZE.sources * share);
-    for (let index = 0; index < FULL_SIZE.agents * share; index++)
-      await server.api('keys', { agent: `worker-${index}` });
-    fillLog(server.home, FULL_SIZE.records * share);
+    for (let index = 0; index < FULL_SIZE.agents * share; index++) await server.newKey(`worker-${index}`);
+    await fillLog(server, FULL_SIZE.records * share);
     await digestLog(server);
     return timePages(browser, server, rounds);
   });
