@@ -17,7 +17,7 @@ const POSTGRES = {
     `to_char(now() AT TIME ZONE 'UTC' - ${seconds} * interval '1 second', 'YYYY-MM-DD"T"HH24:MI:SS.MS"Z"')`,
   anyText: 'left(md5(random()::text), 22)',
   anyDuration: 'floor(random() * 2000)',
-  async run({ databaseUrl }, sql) {
+  run: async ({ databaseUrl }, sql) => {
     const client = new pg.Client(databaseUrl);
     await client.connect();
     // A log that grew over a month would have been analysed by now.

@@ -24,7 +24,7 @@ export function asOwner(url, ownerToken) {
     ownerToken,
     api,
     newKey: async (agent, role = 'explorer') => (await api('keys', { agent, role })).key,
-    async addSource(slug, config) {
+    addSource: async (slug, config) => {
       const added = await api('sources', { slug, config });
       if (added.connectionStatus !== 'connected') throw new Error(`${slug} failed: ${added.connectionError}`);
     },
