@@ -1,4 +1,4 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, test } from '@jest/globals';
 import {
@@ -7,16 +7,11 @@ import {
   approveCall,
   explain,
   finishSignIn,
-  listSignIns,
-  listSources,
-  removeMember,
-  removeSource,
   showApproval,
   showReview,
   signInToSource,
   signOutOfSource,
   testSource,
-  updateSource,
   waitForApproval,
 } from '@sluice/contracts';
 import { eventually, freePort, temporaryFolder } from '@sluice/testing';
@@ -29,18 +24,14 @@ import {
   inBothModes,
   invite,
   linkOf,
-  readStored,
   remoteSource,
-  runSql,
   signInAt,
   SignInProvider,
   Sluice,
 } from './harness/index.ts';
+import { accountOf, signInSources, statusOf } from './harness/sign-in-sources.ts';
 
 const OPERATOR = { role: 'operator' };
-const accountOf = async (agent, slug) => (await agent.call(`${slug}__whoami`)).content[0].text;
-const statusOf = async (actor, slug) =>
-  (await actor.all(listSources)).find((source) => source.slug === slug).connectionStatus;
 
 function googleFile(shape, provider) {
   const file = join(temporaryFolder(), 'client.json');
@@ -56,21 +47,8 @@ function googleFile(shape, provider) {
 }
 
 inBothModes((sluice) => {
-  const providers = [];
+  const { addServer, addSignedIn, secretsInTheClear } = signInSources(sluice);
   let agent, member, membersAgent;
-
-  async function addServer(slug) {
-    const provider = await SignInProvider.start();
-    providers.push(provider);
-    await sluice.owner.run(addSource, { slug, url: provider.url });
-    return provider;
-  }
-
-  async function addSignedIn(slug, lifeSeconds = 3600) {
-    const provider = Object.assign(await addServer(slug), { lifeSeconds });
-    await signInAt(sluice.owner, provider, 'mine', { slug });
-    return provider;
-  }
 
   /** Runs `sluice mcp login`, and plays its browser. */
   async function login(provider, account, args, change = () => {}) {
@@ -266,117 +244,6 @@ inBothModes((sluice) => {
     expect((await comeBack(consent)).text).toContain('did not allow it: &#60;script&#62;');
   });
 
-  test('fifty calls that meet an expired token make one refresh, and keep their session', async () => {
-    const provider = await addSignedIn('busy');
-    provider.expireTokens();
-    const accounts = await Promise.all(Array.from({ length: 50 }, () => accountOf(agent, 'busy')));
-    expect(accounts).toEqual(Array(50).fill('mine'));
-    expect(provider.counts).toMatchObject({ refreshes: 1, sessions: 1 });
-    await eventually(async () => expect(await statusOf(agent, 'busy')).toBe('connected'));
-  });
-
-  test('a token that is due is refreshed before the source refuses it', async () => {
-    const provider = await addSignedIn('ahead', 2);
-    provider.lifeSeconds = 3600;
-    // The source would take the first token for long yet, so only its stated life can prompt the refresh.
-    provider.grants[0].expiresAt = Infinity;
-    await eventually(async () => {
-      expect(await accountOf(agent, 'ahead')).toBe('mine');
-      expect(provider.counts.refreshes).toBeGreaterThan(0);
-    });
-  });
-
-  test('a source that keeps answering 401 gets one refresh and retry, and the agent a link', async () => {
-    const provider = await addSignedIn('stubborn');
-    provider.refusesEveryToken = true;
-    await expect(accountOf(agent, 'stubborn')).rejects.toMatchObject({
-      code: 'needs_auth',
-      extra: { link: expect.stringContaining(`${sluice.url}/w/default/sign-in/stubborn/`) },
-    });
-    expect(provider.counts.refreshes).toBe(1);
-    await eventually(async () => expect(await statusOf(agent, 'stubborn')).toBe('needs_auth'));
-  });
-
-  test('a sign-in that the provider has ended is not refreshed again, and a new login mends it', async () => {
-    const provider = await addSignedIn('ended');
-    provider.grants.length = 0;
-    for (let tries = 0; tries < 2; tries++)
-      await expect(accountOf(agent, 'ended')).rejects.toMatchObject({ code: 'needs_auth' });
-    expect(provider.counts.refreshes).toBe(1);
-    expect(await sluice.owner.all(listSignIns)).toContainEqual(
-      expect.objectContaining({ source: 'ended', status: 'ended' }),
-    );
-    await signInAt(sluice.owner, provider, 'again', { slug: 'ended' });
-    expect(await accountOf(agent, 'ended')).toBe('again');
-  });
-
-  test('a refusal that is not about the refresh token does not end the sign-in', async () => {
-    const provider = await addSignedIn('walled');
-    provider.expireTokens();
-    provider.obstacle = [403, { error: 'Forbidden' }];
-    await expect(accountOf(agent, 'walled')).rejects.toMatchObject({ code: 'needs_auth' });
-    provider.obstacle = undefined;
-    expect(await accountOf(agent, 'walled')).toBe('mine');
-  });
-
-  if (sluice.mode === 'team') {
-    test('a rotated token is saved once a vault that hung is back', async () => {
-      const provider = await addSignedIn('patient');
-      const [vault] = sluice.team.of('vault');
-      const renewedAt = async () =>
-        (await runSql(sluice, 'auth', 'SELECT max("leaseRenewedAt") AS last FROM auth_sign_ins'))[0].last;
-      provider.expireTokens();
-      const hung = new Promise(
-        (resolve) => (provider.onRefresh = async () => resolve(process.kill(vault.pid, 'SIGSTOP'))),
-      );
-      const first = accountOf(agent, 'patient').catch(() => {});
-      await hung;
-      provider.onRefresh = undefined;
-      try {
-        const claimed = await renewedAt();
-        await eventually(async () => expect((await renewedAt()) > claimed).toBe(true), 60_000);
-      } finally {
-        await vault.stop('SIGKILL');
-        await vault.start();
-      }
-      await first;
-      await eventually(async () => expect(await accountOf(agent, 'patient')).toBe('mine'), 60_000);
-      expect(provider.counts.refreshes).toBe(1);
-    }, 180_000);
-  }
-
-  test('logout deletes the sign-in and revokes it, and the source stays', async () => {
-    const provider = await addSignedIn('leaving');
-    expect(JSON.parse(await sluice.succeed('mcp logout leaving --json'))).toMatchObject({ revoked: true });
-    expect(provider.signedIn).toEqual([]);
-    await expect(accountOf(agent, 'leaving')).rejects.toMatchObject({ code: 'needs_auth' });
-    expect([await statusOf(agent, 'leaving'), await agent.toolNames('leaving')]).toEqual(['needs_auth', []]);
-  });
-
-  test('logout wins over a refresh that is under way', async () => {
-    const provider = await addSignedIn('racing');
-    provider.expireTokens();
-    provider.onRefresh = () => sluice.owner.run(signOutOfSource, { slug: 'racing' });
-    await expect(accountOf(agent, 'racing')).rejects.toMatchObject({ code: 'needs_auth' });
-    await eventually(() => expect(provider.signedIn).toEqual([]));
-    expect((await sluice.owner.all(listSignIns)).map(({ source }) => source)).not.toContain('racing');
-  });
-
-  test('a token does not follow an edited address, and is revoked with its source or its person', async () => {
-    const provider = await addSignedIn('moving');
-    const guest = await invite(sluice.owner, 'guest');
-    await signInAt(guest, provider, 'guest', { slug: 'moving' });
-    const elsewhere = await remoteSource({ tls: true, status: 401 });
-    await sluice.owner.run(updateSource, { slug: 'moving', config: { type: 'mcp', mcp: elsewhere.mcp } });
-    await expect(accountOf(agent, 'moving')).rejects.toMatchObject({ code: 'needs_auth' });
-    expect(readFileSync(elsewhere.file, 'utf8')).not.toContain('authorization');
-
-    await sluice.owner.run(removeMember, { person: 'guest' });
-    await eventually(() => expect(provider.signedIn).toEqual(['mine']));
-    await sluice.owner.run(removeSource, { slug: 'moving' });
-    await eventually(() => expect(provider.signedIn).toEqual([]));
-  });
-
   test('where Sluice cannot register, one imported app serves every source of that service', async () => {
     const provider = await addServer('mail');
     const file = googleFile('web', provider);
@@ -432,8 +299,6 @@ inBothModes((sluice) => {
   });
 
   test('no token, code or client secret is printed or stored in the clear', async () => {
-    const all = sluice.printed + Object.values(await readStored(sluice)).join();
-    const secrets = ['web-secret', 'own-secret', ...providers.flatMap(({ issued }) => issued)];
-    expect(secrets.filter((secret) => all.includes(secret))).toEqual([]);
+    expect(await secretsInTheClear('web-secret', 'own-secret')).toEqual([]);
   });
 });
