@@ -1,9 +1,7 @@
 import { beforeAll, expect, test } from '@jest/globals';
 import {
-  acceptInvitation,
   approveCall,
   changeMember,
-  createInvitation,
   createSession,
   denyCall,
   listApprovals,
@@ -15,23 +13,21 @@ import {
   withdrawApproval,
 } from '@sluice/contracts';
 import { eventually } from '@sluice/testing';
-import { Actor, askingTools, hold, inBothModes, localSource } from './harness/index.ts';
-
-const PASSWORD = 'a long enough password';
+import {
+  Actor,
+  askingTools,
+  codeOf,
+  hold,
+  inBothModes,
+  invite,
+  localSource,
+  PASSWORD,
+} from './harness/index.ts';
 
 inBothModes((sluice) => {
   let source;
 
-  const join = async (name, terms = {}) => {
-    const { link } = await sluice.owner.run(createInvitation, terms);
-    const opening = { token: link.split('#')[1], name, password: PASSWORD, session: 'command' };
-    return new Actor(sluice, (await sluice.owner.run(acceptInvitation, opening)).token);
-  };
-  const codeOf = (attempt) =>
-    attempt.then(
-      () => 'ok',
-      ({ code }) => code,
-    );
+  const join = (name) => invite(sluice.owner, name);
 
   beforeAll(async () => {
     source = localSource({ tools: askingTools('send', 'post') });

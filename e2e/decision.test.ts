@@ -1,8 +1,6 @@
 import { expect, test } from '@jest/globals';
 import {
-  acceptInvitation,
   changeMember,
-  createInvitation,
   createWorkspace,
   explain,
   listTools,
@@ -11,7 +9,7 @@ import {
   setPermissions,
 } from '@sluice/contracts';
 import fc from 'fast-check';
-import { Actor, codeOf, connect, inBothModes, localSource, remoteSource } from './harness/index.ts';
+import { codeOf, connect, inBothModes, invite, localSource, remoteSource } from './harness/index.ts';
 
 const TOOLS = [
   { name: 'get_note', annotations: { readOnlyHint: true, openWorldHint: false } },
@@ -43,17 +41,6 @@ const situations = fc.record({
 });
 
 inBothModes((sluice) => {
-  async function newMember(name) {
-    const { link } = await sluice.owner.run(createInvitation, {});
-    const joining = {
-      token: link.split('#')[1],
-      name,
-      password: 'a long enough password',
-      session: 'stored',
-    };
-    return new Actor(sluice, (await sluice.owner.run(acceptInvitation, joining)).token);
-  }
-
   /** For each surface, whether it lists the tool and what becomes of a call. */
   async function surfacesFor(agent, slug) {
     const all = await connect(agent, 'SDK 2.6 at 2026-07-28');
@@ -86,7 +73,7 @@ inBothModes((sluice) => {
       await admin.in('other').add(slug, foreign);
       await admin.in('other').run(setPermissions, { slug, rules: { allowedMcpPatterns: ['.*'] } });
     }
-    const member = await newMember('member');
+    const member = await invite(admin, 'member');
     await member.agent('bot');
     const seen = new Set();
 
@@ -121,5 +108,5 @@ inBothModes((sluice) => {
 
     await fc.assert(fc.asyncProperty(situations, holds), { seed: 3, numRuns: 10, endOnFailure: true });
     expect(seen).toEqual(new Set(VERDICTS));
-  }, 180_000);
+  });
 });

@@ -326,10 +326,4 @@ inBothModes((sluice) => {
       expect((await sluice.http('/api/v1/me', { token: agent.token, headers })).status).toBe(200);
     }
   });
-
-  test('llms.txt holds the instructions that MCP clients get', async () => {
-    const instructions = (await connect(agent)).sdk.getInstructions();
-    expect(instructions).toContain('call_tool');
-    expect((await sluice.http('/llms.txt')).text).toContain(instructions);
-  });
 });

@@ -3,8 +3,8 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { parseJson, stringifyJson } from '@sluice/contracts';
-import { isRunning } from '@sluice/testing';
-import { openPool, until } from '../../fixtures/harness.ts';
+import { eventually, isRunning } from '@sluice/testing';
+import { openPool } from '../../fixtures/harness.ts';
 
 const fixture = (name) => fileURLToPath(new URL(`../../fixtures/${name}`, import.meta.url));
 const TOKEN = 'tok-7f3a9c';
@@ -173,14 +173,14 @@ test("progress reaches its own caller, and a caller's token never reaches the so
 test('changed tools are reported', async () => {
   const source = await local();
   await source.call('grow');
-  await until(() => source.reports().length === 2);
+  await eventually(() => expect(source.reports()).toHaveLength(2));
   expect(source.reports()[1].listing.tools.at(-1).name).toBe('more');
 });
 
 test('an idle process is stopped without a report', async () => {
   const source = await local({ limits: { SLUICE_IDLE_MS: '100' } });
   const pid = await source.pid();
-  await until(() => !isRunning(pid));
+  await eventually(() => expect(isRunning(pid)).toBe(false));
   expect(await source.pid()).not.toBe(pid);
   expect(source.statuses()).toEqual(['connected']);
 });

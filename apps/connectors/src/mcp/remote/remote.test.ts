@@ -1,7 +1,8 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
-import { openPool, until } from '../../../fixtures/harness.ts';
+import { eventually } from '@sluice/testing';
+import { openPool } from '../../../fixtures/harness.ts';
 import { addressOf } from './address.ts';
 
 const JSON_TYPE = { 'content-type': 'application/json' };
@@ -195,7 +196,7 @@ test('a newer server gets its headers, and a closed stream as the cancellation',
 
   const caller = new AbortController();
   const call = source.call('größe', { arguments: { region: 'eu' }, repeatable: true, signal: caller.signal });
-  await until(() => calls().length === 1);
+  await eventually(() => expect(calls()).toHaveLength(1));
   expect(calls()[0].headers).toMatchObject({
     'mcp-protocol-version': '2026-07-28',
     'mcp-method': 'tools/call',
@@ -204,7 +205,7 @@ test('a newer server gets its headers, and a closed stream as the cancellation',
   });
   caller.abort();
   await expect(call).rejects.toMatchObject({ code: 'cancelled' });
-  await until(() => wasClosed);
+  await eventually(() => expect(wasClosed).toBe(true));
 });
 
 test.each([
