@@ -30,7 +30,7 @@ inChromium((sluice, open) => {
       slug: 'handbook',
       config: { type: 'local', local: { path: temporaryFolder() } },
     });
-  }, 120_000);
+  });
 
   const openAgents = async (path = '', options) => signIn(await open(`/w/default/agents${path}`, options));
   const copied = async (page, what) => {
@@ -47,7 +47,7 @@ inChromium((sluice, open) => {
     await expectEachState(page, '/w/default/agents/clients', '/clients', 'No client is connected');
     await expectEachState(page, '/w/default/agents', '/agents', 'No agent yet');
     await expectAccessible(page, 'agents-empty');
-  }, 120_000);
+  });
 
   test('a new agent gets what the form says, and its key is shown once, with the set-up', async () => {
     const page = await openAgents('/new', WITH_CLIPBOARD);
@@ -85,7 +85,7 @@ inChromium((sluice, open) => {
     expect(
       await page.evaluate('document.body.innerText + JSON.stringify([localStorage, sessionStorage])'),
     ).not.toContain(key);
-  }, 120_000);
+  });
 
   test('grants are edited with path prefixes and tool lists, and the agent follows them', async () => {
     const agent = await admin.agent('Büro@docs 2');
@@ -101,6 +101,7 @@ inChromium((sluice, open) => {
     await typeInto(grant(2).getByLabel('Path prefix'), '../');
     await confirm(page, 'Save');
     await grant(2).getByText('without . or ..').waitFor();
+    await grant(2).getByLabel('Path prefix').and(page.locator(':focus')).waitFor();
     await page.keyboard.press('ControlOrMeta+A');
     await page.keyboard.type(' public/guides ');
     await expectAccessible(page, 'agent-grants');
@@ -115,7 +116,7 @@ inChromium((sluice, open) => {
     await eventually(async () =>
       expect(await agent.toolNames('tracker')).toEqual(['tracker__close_issue', 'tracker__get_issue']),
     );
-  }, 120_000);
+  });
 
   test('Escape closes the suggestions first, and then the dialog, which forgets its changes', async () => {
     await admin.agent('undecided');
@@ -148,7 +149,7 @@ inChromium((sluice, open) => {
     await page.goto('/w/default/agents/named/inbox-triage');
     await page.getByText('Only support-desk can make one').waitFor();
     expect(await page.getByRole('link', { name: 'New key' }).count()).toBe(0);
-  }, 120_000);
+  });
 
   test('a pasted key is found without being sent, and revoked', async () => {
     const leaked = await admin.agent('nightly-build');
@@ -168,7 +169,7 @@ inChromium((sluice, open) => {
     expect(asked.filter((url) => url.includes(leaked.token.slice(-12)))).toEqual([]);
     await expectRefused(leaked);
     expect(await kept.slugs()).toContain('tracker');
-  }, 120_000);
+  });
 
   test("an agent's page shows its keys, clients and last use, and removes it", async () => {
     const key = await admin.agent('assistant');
@@ -214,7 +215,7 @@ inChromium((sluice, open) => {
     await rowOf(page, 'assistant').waitFor({ state: 'detached' });
     await expectRefused(key);
     expect((await admin.audit()).filter(({ tool }) => tool === 'show_agent')).toEqual([]);
-  }, 120_000);
+  });
 
   test('the set-up of each client is the one that the command line prints', async () => {
     const page = await openAgents('/set-up');
@@ -229,7 +230,7 @@ inChromium((sluice, open) => {
     expect(await shown()).toBe(JSON.parse(await sluice.succeed('connect gemini --json')).snippet);
     await page.getByLabel('Client', { exact: true }).selectOption('claude-desktop');
     await expectAccessible(page, 'agents-set-up');
-  }, 120_000);
+  });
 
   test('of many agents a page is read at a time, and a search finds any by its name or owner', async () => {
     await Promise.all(Array.from({ length: 60 }, (_, number) => admin.agent(`worker-${100 + number}`)));
@@ -252,5 +253,5 @@ inChromium((sluice, open) => {
     }
     await page.getByRole('searchbox').fill('%');
     await page.getByText('Nothing matches').waitFor();
-  }, 120_000);
+  });
 });

@@ -33,6 +33,7 @@ inChromium((sluice, open) => {
 
     const page = await signIn(await open(/http\S+/.exec(held.content[0].text)[0], PHONE));
     await heading(page, 'Allow this call?').waitFor();
+    await page.getByRole('region', { name: 'Arguments' }).waitFor();
     expect(await page.getByRole('definition').allInnerTexts()).toEqual(
       expect.arrayContaining(['triage (first-admin)', 'tracker__create_issue', 'Login fails']),
     );

@@ -45,6 +45,7 @@ inChromium((sluice, open) => {
     await admin.add('tracker', await remoteSource({ tools: askingTools('get_issue', 'delete_issue') }));
     await page.goBack();
     await row(page, 'tracker').waitFor();
+    await heading(page, 'First steps').waitFor();
     expect(await page.getByRole('link', { name: 'Choose a source' }).count()).toBe(0);
 
     await admin.agent('assistant');
@@ -209,7 +210,7 @@ inChromium((sluice, open) => {
     await expectEachState(page, '/w/default/sources/billing', '/tools', 'They appear here once it connects');
     await expectEachState(page, '/w/default/sources/docs/permissions', '/permissions', 'Allowed tools');
     await expectEachState(page, '/w/default/sources/docs/credentials', '/sign-ins', 'You have not signed in');
-  }, 120_000);
+  });
 
   test('while Sluice does not answer, the rows stay and a failed switch says why', async () => {
     const page = await signIn(await open('/'));

@@ -80,7 +80,7 @@ inChromium((sluice, open) => {
   beforeAll(async () => {
     admin = await setUpAs(sluice, OWNER.name);
     for (const slug of ['notes', 'other']) await admin.add(slug, localSource({ tools: [{ name: 'echo' }] }));
-  }, 120_000);
+  });
 
   test.each([
     [
@@ -118,7 +118,6 @@ inChromium((sluice, open) => {
       await expectCallsThroughRefresh(client, tool, name);
       await client.close();
     },
-    120_000,
   );
 
   test('so does mcp-remote, with the sources, role and profile that the person chose', async () => {
@@ -162,7 +161,7 @@ inChromium((sluice, open) => {
     });
     await expectCallsThroughRefresh(client, 'notes__echo', 'bridge');
     await client.close();
-  }, 180_000);
+  });
 
   test("a client's name stays text, a person can deny it, and can disconnect it later", async () => {
     const redirect = await loopbackRedirect();

@@ -41,5 +41,5 @@ inChromium((sluice, open) => {
     await press(link('Activity'));
     await press(link('Audit log'));
     await page.getByRole('main').getByText('get_issue').first().waitFor();
-  }, 180_000);
+  });
 });

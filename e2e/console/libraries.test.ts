@@ -231,6 +231,7 @@ inChromium((sluice, open) => {
     await row('two').waitFor();
     await expectAccessible(page, 'library-trash');
     await row('first').getByRole('button', { name: 'Restore' }).click();
+    await row('first').waitFor({ state: 'detached' });
     await row('two').getByRole('button', { name: 'Purge' }).click();
     await button(page, 'Purge it').click();
     await page.getByText('The trash is empty').waitFor();

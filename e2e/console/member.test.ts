@@ -24,7 +24,7 @@ inChromium((sluice, open) => {
     await admin.add('tracker', source);
     await admin.agent('of-the-admin');
     await invite(admin, MEMBER.name);
-  }, 120_000);
+  });
 
   test("by keyboard alone, a member signs in, makes a key and allows their agent's call", async () => {
     const page = await signIn(await open('/'), MEMBER);
@@ -47,7 +47,7 @@ inChromium((sluice, open) => {
     await page.getByText('Allowed once').waitFor();
     await agent.call('tracker__create_issue', { title: 'Login fails' });
     expect(source.calls()).toEqual(['create_issue']);
-  }, 120_000);
+  });
 
   test("a member sees no admin control, and their browser's session is refused every admin operation", async () => {
     const page = await open('/w/default/settings');
@@ -85,5 +85,5 @@ inChromium((sluice, open) => {
     for (const operation of forAdmins) {
       expect([operation.name, await codeOf(operation)]).toEqual([operation.name, 'forbidden']);
     }
-  }, 120_000);
+  });
 }, inBothModes);

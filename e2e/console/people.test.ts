@@ -115,10 +115,11 @@ inChromium((sluice, open) => {
     await expectEachState(page, '/w/default/approvals', '/approvals', 'No call is waiting');
     await expectEachState(page, '/w/default/approvals', '/standing-approvals', 'None.');
     await expectEachState(page, '/w/default/review', '/reviews', 'Nothing to review');
-  }, 120_000);
+  });
 
   test('while Sluice does not answer a page says so, and then recovers by itself', async () => {
     const page = await signIn(await open('/w/default/review'));
+    await page.getByText('Nothing to review').waitFor();
     await page.context().setOffline(true);
     await page.getByText('Sluice does not answer').waitFor();
     await expectAccessible(page, 'offline');

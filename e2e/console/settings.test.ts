@@ -33,12 +33,12 @@ import { expectEachState } from './list-states.ts';
 import { OWNER, signIn } from './sign-in.ts';
 
 inChromium((sluice, open) => {
-  // A token from a password lasts only minutes, so the home's own does whatever needs no sign-in.
-  const signedIn = () => signInAs(sluice, OWNER.name);
+  let admin;
   beforeAll(async () => {
-    await invite(await setUpAs(sluice, OWNER.name), 'support-desk');
+    admin = await setUpAs(sluice, OWNER.name);
+    await invite(admin, 'support-desk');
     await sluice.owner.add('tracker', localSource());
-  }, 120_000);
+  });
 
   const openSettings = async (part, person) => signIn(await open(`/w/default/settings/${part}`), person);
   const shownLink = (page) => page.getByRole('dialog').getByRole('code').innerText();
@@ -58,7 +58,7 @@ inChromium((sluice, open) => {
       await expectEachState(page, `/w/default/settings/${part}`, api, loaded);
     }
     await expectAccessible(page, 'settings-webhook-empty');
-  }, 120_000);
+  });
 
   test('an invitation carries its grants, shows its link once, and can be withdrawn', async () => {
     const page = await openSettings('people');
@@ -83,10 +83,10 @@ inChromium((sluice, open) => {
     await confirm(page, 'Withdraw');
     await page.getByText('No invitation is open').waitFor();
     await expect(lookUp(link)).rejects.toMatchObject({ code: 'link_not_found' });
-  }, 120_000);
+  });
 
   test("an admin changes a person's grants and role, resets their password and removes them", async () => {
-    const agent = await (await invite(await signedIn(), 'contractor')).agent('theirs');
+    const agent = await (await invite(admin, 'contractor')).agent('theirs');
     const member = () => sluice.owner.run(showMember, { person: 'contractor' });
     const page = await openSettings('people');
     await press(page.getByRole('link', { name: /contractor/ }));
@@ -113,7 +113,7 @@ inChromium((sluice, open) => {
     await confirm(page, 'Remove person');
     await heading(page, 'Settings').waitFor();
     await expect(member()).rejects.toMatchObject({ code: 'person_not_found' });
-  }, 120_000);
+  });
 
   test('the last admin is told why they cannot step down', async () => {
     const page = await openSettings(`people/${OWNER.name}`);
@@ -150,7 +150,7 @@ inChromium((sluice, open) => {
       password: PASSWORD,
     });
     await heading(theirs, 'This page is for admins of default').waitFor();
-  }, 120_000);
+  });
 
   test('profiles show what uses them, the default changes, and a sign-in ends', async () => {
     const provider = await SignInProvider.start();
@@ -172,7 +172,7 @@ inChromium((sluice, open) => {
     await confirm(page, 'Sign out');
     await page.getByText('A source that needs a sign-in').waitFor();
     expect(await sluice.owner.all(listSignIns)).toEqual([]);
-  }, 120_000);
+  });
 
   test("a sign-in app comes from Google's file or by hand, and its secret is not shown again", async () => {
     const page = await openSettings('sign-in-apps');
@@ -218,7 +218,7 @@ inChromium((sluice, open) => {
     await confirm(page, 'Remove');
     await rowOf(page, 'google').waitFor({ state: 'detached' });
     expect(await sluice.owner.all(listSignInApps)).toEqual([apps[1]]);
-  }, 120_000);
+  });
 
   test('single sign-on is set up and turned off, and someone who used it has no password to change', async () => {
     const { settings } = await ssoProvider(sluice);
@@ -245,7 +245,7 @@ inChromium((sluice, open) => {
     await confirm(page, 'Turn off');
     await page.getByText('Single sign-on is off').waitFor();
     expect((await sluice.owner.run(showSso, {})).provider).toBeNull();
-  }, 120_000);
+  });
 
   test('the webhook is set, tested and removed, and a failed test says why', async () => {
     let status = 404;
@@ -268,7 +268,7 @@ inChromium((sluice, open) => {
     await confirm(page, 'Remove');
     await page.getByText('No webhook').waitFor();
     expect(await sluice.owner.run(showWebhook, {})).toEqual({ set: false });
-  }, 120_000);
+  });
 
   test('a person changes their own password, and stays signed in', async () => {
     const page = await openSettings('password', { name: 'support-desk', password: PASSWORD });
@@ -283,5 +283,5 @@ inChromium((sluice, open) => {
     await signInAs(sluice, 'support-desk', 'command', 'a brand new password');
     await page.reload();
     await page.getByLabel('Current password').waitFor();
-  }, 120_000);
+  });
 });

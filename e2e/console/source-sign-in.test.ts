@@ -32,5 +32,5 @@ inChromium((sluice, open) => {
     await button(theirs, 'Continue to tracker').click();
     await heading(theirs, 'Signed in to tracker').waitFor();
     expect((await agent.call('tracker__whoami')).content[0].text).toBe('office');
-  }, 120_000);
+  });
 });

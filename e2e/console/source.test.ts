@@ -251,14 +251,14 @@ inChromium((sluice, open) => {
       .getByLabel('Image file')
       .setInputFiles({ name: 'Logo.SVG', mimeType: 'image/svg+xml', buffer: Buffer.from(svg) });
     await section(page, 'Icon').locator('img').waitFor();
-    expect([await icon(), existsSync(file)]).toEqual([
-      { text: null, image: { extension: 'svg', data: btoa(svg) } },
-      true,
-    ]);
+    expect(await icon()).toEqual({ text: null, image: { extension: 'svg', data: btoa(svg) } });
+    // The page can learn of the icon before its file is written.
+    await eventually(() => expect(existsSync(file)).toBe(true));
     await page.getByLabel('Emoji or URL').fill('🐞');
     await button(page, 'Use it').click();
     await section(page, 'Icon').getByText('🐞').waitFor();
-    expect([await icon(), existsSync(file)]).toEqual([{ text: '🐞', image: null }, false]);
+    expect(await icon()).toEqual({ text: '🐞', image: null });
+    await eventually(() => expect(existsSync(file)).toBe(false));
     await button(page, 'Remove the icon').click();
     await eventually(async () => expect(await icon()).toEqual({ text: null, image: null }));
   });

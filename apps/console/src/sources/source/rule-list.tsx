@@ -53,6 +53,7 @@ export function RuleList({ list, view }: { list: RuleListKind; view: Permissions
             <span>{typeof rule === 'object' && rule.comment && <Exact>{rule.comment}</Exact>}</span>
             <ActionIcon
               aria-label={`Remove ${textOf(rule)}`}
+              aria-disabled={save.isPending}
               variant="subtle"
               color="gray"
               onClick={() => replace(rules.toSpliced(at, 1))}
@@ -91,7 +92,7 @@ export function RuleList({ list, view }: { list: RuleListKind; view: Permissions
                 flex="1 1 12rem"
                 autoComplete="off"
               />
-              <Button type="submit" variant="default">
+              <Button type="submit" variant="default" aria-disabled={save.isPending}>
                 Add
               </Button>
             </Group>
