@@ -174,7 +174,8 @@ asTeam((sluice) => {
     const second = sluice.team.of('gateway')[1];
     await second.stop('SIGKILL');
     await second.start();
-    await check();
+    // It is told once the other has heard that it is there.
+    await eventually(check);
   });
 
   test('calls at once count over both gateways, and those of one that is killed stop counting', async () => {

@@ -123,7 +123,7 @@ inEveryMode((sluice) => {
     ]) {
       const before = notices;
       await sluice.owner.run(change, { slug });
-      await eventually(() => expect(notices).toBeGreaterThan(before), 5000);
+      await eventually(() => expect(notices).toBeGreaterThan(before));
       expect((await listener.toolNames()).includes(`${slug}__echo`)).toBe(isListed);
     }
   });

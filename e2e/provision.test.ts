@@ -4,7 +4,7 @@ import { join, relative } from 'node:path';
 import { text as textOf } from 'node:stream/consumers';
 import { afterAll, beforeAll, expect, test } from '@jest/globals';
 import { SERVICES } from '@sluice/contracts';
-import { cleanUp, describeWithNats, eventually, Nats, temporaryFolder } from '@sluice/testing';
+import { cleanUp, describeWithNats, Nats, temporaryFolder } from '@sluice/testing';
 import { generate } from 'selfsigned';
 import { Sluice } from './harness/index.ts';
 
@@ -70,10 +70,7 @@ describeWithNats("an operator's own NATS server, with TLS from a private authori
 
   test('a service joins with its folder and the authority', async () => {
     const vault = sluice.spawn(['start', '--service', 'vault'], envOf('vault'));
-    await eventually(
-      () => expect(vault.stdout + vault.stderr).toContain('The vault service is running'),
-      45_000,
-    );
+    await vault.started();
     await vault.stop();
   });
 
@@ -86,7 +83,7 @@ describeWithNats("an operator's own NATS server, with TLS from a private authori
     const socket = connect(Number(new URL(nats.url).port), '127.0.0.1');
     socket.write(`CONNECT ${JSON.stringify(login)}\r\n`);
     expect(await textOf(socket)).toContain('Stale Connection');
-  }, 90_000);
+  });
 
   test.each([
     ['an unknown authority', () => ({ NATS_CA_FILE: '' }), /certificate.*NATS_CA_FILE/],

@@ -89,7 +89,7 @@ inEveryMode((sluice) => {
 
       controller.abort(new Error('Changed my mind'));
       await expect(call).rejects.toThrow('Changed my mind');
-      await eventually(() => expect(stops().length).toBeGreaterThan(stopped), 5000);
+      await eventually(() => expect(stops().length).toBeGreaterThan(stopped));
       expect((await clients[name].call(`${slug}__echo`)).isError).toBeFalsy();
     });
 
@@ -143,9 +143,9 @@ inEveryMode((sluice) => {
       // A modern source can say so only once Sluice has subscribed.
       await agent.call(`${slug}__echo`);
       if (slug.startsWith('modern'))
-        await eventually(() => expect(sources[slug].seen('subscriptions/listen')).not.toEqual([]), 5000);
+        await eventually(() => expect(sources[slug].seen('subscriptions/listen')).not.toEqual([]));
       await agent.call(`${slug}__grow`, { name: 'fresh' });
-      await eventually(async () => expect(await agent.toolNames(slug)).toContain(`${slug}__fresh`), 5000);
+      await eventually(async () => expect(await agent.toolNames(slug)).toContain(`${slug}__fresh`));
     });
   });
 

@@ -22,6 +22,12 @@ function edited(change) {
   return (bytes) => gzipSync(change(gunzipSync(bytes).toString()));
 }
 
+/** Left uncompressed, so that the change has one known effect, which only the checksum can show. */
+function withChangedLetter(bytes) {
+  const stored = gzipSync(gunzipSync(bytes), { level: 0 });
+  return stored.with(stored.indexOf('stdio-server'), 'S'.charCodeAt(0));
+}
+
 async function expectRefusal(command, message, env = {}) {
   const before = filesIn(sluice.home);
   expect(await sluice.cli(command, env)).toMatchObject({ code: 1, stderr: expect.stringMatching(message) });
@@ -34,7 +40,7 @@ beforeAll(async () => {
   await sluice.succeed(['backup', good]);
   await sluice.owner.add('later', localSource());
   await sluice.stop();
-}, 120_000);
+});
 afterAll(cleanUp);
 
 const outside = temporaryFolder();
@@ -47,7 +53,7 @@ test.each([
   ['is empty', () => '', /is cut short/],
   ['lacks its last bytes', (bytes) => bytes.subarray(0, -3), /is cut short/],
   ['lacks its last line', edited((text) => text.replace('{"type":"end"}\n', '')), /is cut short/],
-  ['has a changed byte', (bytes) => bytes.with(bytes.length >> 1, ~bytes[bytes.length >> 1]), /is damaged/],
+  ['has a changed byte', withChangedLetter, /is damaged/],
   ['has a wrong checksum', (bytes) => bytes.with(-6, ~bytes.at(-6)), /is damaged/],
   ['is another kind of file', () => gzipSync('Some notes'), /is no backup of Sluice/],
   ['has a newer format', edited((text) => text.replace('"format":1', '"format":2')), /newer release/],
@@ -114,4 +120,4 @@ test('a restore that is killed halfway loses nothing, keeps Sluice from starting
   await sluice.start();
   expect(await sluice.owner.slugs()).toEqual(['kept', 'library']);
   expect((await sluice.owner.call('kept__inspect')).structuredContent.env.SECRET).toBe('kept-in-the-vault');
-}, 180_000);
+});

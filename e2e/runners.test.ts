@@ -40,7 +40,7 @@ asTeam((sluice) => {
 
   async function startConnectors(env, flags = []) {
     const program = sluice.spawnServer(flags, env, 'connectors');
-    await eventually(() => expect(program.stdout).toContain('is running'), 60_000);
+    await program.started();
     return program;
   }
 

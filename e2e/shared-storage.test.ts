@@ -35,8 +35,6 @@ import {
 
 const times = (count, attempt) => Promise.allSettled(Array.from({ length: count }, (_none, n) => attempt(n)));
 const fulfilled = (results) => results.filter(({ status }) => status === 'fulfilled');
-const untilRunning = (program) =>
-  eventually(() => expect(program.stdout + program.stderr).toContain('is running.'), 60_000);
 
 /** For two replicas each of the vault, auth and the registry, which started together on an empty database. */
 function keepsItsPromises(sluice) {
@@ -126,7 +124,7 @@ asTeam(
         expect(unnamed).toMatchObject({ code: 1, stderr: expect.stringContaining('SLUICE_INSTANCE') });
 
         const named = sluice.spawnServer([], { ...env, SLUICE_INSTANCE: 'far' }, service);
-        await untilRunning(named);
+        await named.started();
         await sluice.owner.agent(`after-${service}`);
         expect(await sluice.succeed('person reset owner --from-host')).toContain('/setup#');
         expect(existsSync(join(env.SLUICE_HOME, 'workspaces'))).toBe(false);
@@ -155,7 +153,7 @@ asTeam(
       await eventually(async () => expect(await whoami()).toBe('mine'), 40_000);
       expect(provider.counts.refreshes).toBe(1);
       expect(sluice.printed).not.toContain(postgres.password);
-    }, 120_000);
+    });
   },
   {},
   { vault: 2, registry: 2, connectors: 1 },
@@ -170,10 +168,10 @@ describeWithNats('replicas on SQLite', () => {
       const [env, port] = [{ NATS_URL: await startNats() }, String(await freePort())];
       const start = (service, ...flags) => sluice.spawn(['start', '--service', service, ...flags], env);
       const services = ['vault', 'vault', 'auth', 'auth', 'registry', 'registry', 'library', 'connectors'];
-      await Promise.all(services.map((service) => untilRunning(start(service))));
-      await untilRunning(start('gateway', '--port', port));
+      await Promise.all(services.map((service) => start(service).started()));
+      await start('gateway', '--port', port).started();
       sluice.url = `http://127.0.0.1:${port}`;
-    }, 180_000);
+    });
     keepsItsPromises(sluice);
   });
 
@@ -181,7 +179,7 @@ describeWithNats('replicas on SQLite', () => {
     const env = { NATS_URL: await startNats() };
     const vaults = [1, 2, 3].map(() => new Sluice('embedded').spawn(['start', '--service', 'vault'], env));
     await eventually(() => expect(vaults.filter(({ running }) => running)).toHaveLength(1), 40_000);
-    await untilRunning(vaults.find(({ running }) => running));
+    await vaults.find(({ running }) => running).started();
     for (const vault of vaults.filter(({ running }) => !running))
       expect(await vault.ended()).toMatchObject({ code: 1, stderr: expect.stringContaining('DATABASE_URL') });
   });

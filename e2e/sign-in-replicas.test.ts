@@ -11,7 +11,7 @@ asTeam((sluice) => {
   // An API has no session, so its calls go to both connectors.
   const whoami = () => agent.call('crm__request', { method: 'GET', path: 'me' });
   const fiftyTimes = (call) => Promise.all(Array.from({ length: 50 }, call));
-  const accounts = () => fiftyTimes(async () => JSON.parse((await whoami()).content[0].text).account);
+  const account = async () => JSON.parse((await whoami()).content[0].text).account;
   const sent = async (pattern) => {
     await watcher.flush();
     return subjects.filter((subject) => pattern.test(subject));
@@ -23,7 +23,8 @@ asTeam((sluice) => {
     await sluice.owner.run(addSource, { slug: 'crm', config });
     await signInAt(sluice.owner, provider, 'mine', { slug: 'crm' });
     agent = await sluice.owner.agent('worker', { role: 'operator' });
-    for (let round = 0; round < 3; round++) await accounts();
+    // The broker picks a replica by chance, once for all the calls that travel together.
+    for (let call = 0; call < 40; call++) await whoami();
 
     watcher = await joinNats({ servers: sluice.team.nats.url });
     onCleanUp(() => watcher.close());
@@ -41,9 +42,15 @@ asTeam((sluice) => {
 
   test('both replicas meet the expired token, and it is refreshed once', async () => {
     provider.expireTokens();
+    const later = [];
+    // The refresh is held, and calls keep coming, until the other replica waits for it too.
     provider.onRefresh = () =>
-      eventually(async () => expect((await sent(/get_access_token/)).length).toBeGreaterThan(1));
-    expect(await accounts()).toEqual(Array(50).fill('mine'));
+      eventually(async () => {
+        later.push(account());
+        expect((await sent(/get_access_token/)).length).toBeGreaterThan(1);
+      });
+    const accounts = [...(await fiftyTimes(account)), ...(await Promise.all(later))];
+    expect(new Set(accounts)).toEqual(new Set(['mine']));
     expect(provider.counts.refreshes).toBe(1);
   });
 

@@ -45,7 +45,11 @@ function servesOverStdio(sluice) {
       expect((await echo({ text: 'é😀' })).structuredContent.input).toEqual({ text: 'é😀' });
 
       const steps = [];
-      await client.callTool({ name: 'tool__count' }, { onprogress: ({ progress }) => steps.push(progress) });
+      // The SDK's `onprogress` drops a step that it reads from the pipe together with the result.
+      client.setNotificationHandler('notifications/progress', ({ params }) => {
+        if (params.progressToken === 'counting') steps.push(params.progress);
+      });
+      await client.callTool({ name: 'tool__count', _meta: { progressToken: 'counting' } });
       expect(steps).toEqual([1, 2, 3]);
 
       const [calls, cancels] = [source.calls().length, source.seen('notifications/cancelled').length];

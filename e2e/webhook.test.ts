@@ -1,4 +1,4 @@
-import { expect, test } from '@jest/globals';
+import { beforeAll, expect, test } from '@jest/globals';
 import { createWorkspace, setWebhook, testWebhook } from '@sluice/contracts';
 import { eventually } from '@sluice/testing';
 import {
@@ -20,8 +20,11 @@ inBothModes((sluice) => {
   };
   const failure = () => sluice.owner.run(testWebhook, {}).catch((error) => error);
 
-  test('each new approval is announced once, with its link and without its arguments', async () => {
+  beforeAll(async () => {
     await sluice.owner.add('mail', localSource({ tools: askingTools('send', '<!channel> & `x`') }));
+  });
+
+  test('each new approval is announced once, with its link and without its arguments', async () => {
     const agent = await sluice.owner.agent('worker');
     const { url, received } = await webhookReceiver();
     await sluice.succeed('webhook set --url-env HOOK', { HOOK: url });
@@ -44,9 +47,11 @@ inBothModes((sluice) => {
   });
 
   test('a webhook that never answers does not delay the call', async () => {
-    const { received } = await use(() => {});
+    const unanswered = [];
+    await use((response) => unanswered.push(response));
     await hold(await sluice.owner.agent('hasty'), 'mail__send');
-    await eventually(() => expect(received).toHaveLength(1));
+    await eventually(() => expect(unanswered).toHaveLength(1));
+    expect(unanswered[0].closed).toBe(false);
   });
 
   test('a message is sent again when the webhook asks for a pause', async () => {

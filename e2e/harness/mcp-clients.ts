@@ -7,7 +7,7 @@ import {
 import { Client as OlderClient } from '@modelcontextprotocol/sdk/client/index.js';
 import { StreamableHTTPClientTransport as OlderTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 import type { JsonObject } from '@sluice/contracts';
-import { onCleanUp } from '@sluice/testing';
+import { eventually, onCleanUp } from '@sluice/testing';
 import type { Actor } from './actor.ts';
 import { beginRequest, http, type HttpReply } from './http.ts';
 
@@ -40,14 +40,23 @@ interface ConnectOptions {
   capabilities?: { elicitation?: { form?: Record<string, never>; url?: Record<string, never> } };
 }
 
-/** Connects one of the official clients with the actor's key. */
+/** Connects one of the official clients with the actor's key. Once this resolves, the client misses no notice. */
 export async function connect(
   { server, token }: Actor,
   client: ClientName = 'SDK 1.32',
   { path = '/mcp', onToolsChanged, capabilities }: ConnectOptions = {},
 ): Promise<McpClient> {
   const url = new URL(path, server.url);
-  const transport = { requestInit: { headers: { authorization: `Bearer ${token}` } } };
+  let streamOpened: Promise<unknown> | undefined;
+  const transport = {
+    requestInit: { headers: { authorization: `Bearer ${token}` } },
+    // In the older era a client asks for its GET stream as it connects, and does not wait for it.
+    fetch(address: string | URL, init?: RequestInit): Promise<Response> {
+      const reply = fetch(address, init);
+      if (init?.method === 'GET') streamOpened ??= reply;
+      return reply;
+    },
+  };
   const listChanged = onToolsChanged && {
     tools: { autoRefresh: false, debounceMs: 0, onChanged: onToolsChanged },
   };
@@ -59,6 +68,8 @@ export async function connect(
   onCleanUp(() => sdk.close());
   if (sdk instanceof OlderClient) await sdk.connect(new OlderTransport(url, transport));
   else await sdk.connect(new StreamableHTTPClientTransport(url, transport));
+  if (mode === 'legacy')
+    await eventually(() => streamOpened ?? Promise.reject(new Error('The client asked for no stream')));
   return {
     sdk,
     call: (name, input = {}, options) =>

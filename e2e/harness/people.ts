@@ -31,7 +31,7 @@ export function printedSetupLink(sluice: Sluice): Promise<string> {
   });
 }
 
-/** Gives the owner a password, and acts as them, signed in. */
+/** Gives the owner a password, and acts as them, signed in for as long as any suite takes. */
 export async function setUpAs(sluice: Sluice, name: string): Promise<Actor> {
   const token = tokenOf(await printedSetupLink(sluice));
   const session = await visitor(sluice).run(setUpOwner, {
@@ -40,6 +40,12 @@ export async function setUpAs(sluice: Sluice, name: string): Promise<Actor> {
     password: PASSWORD,
     session: 'command',
   });
+  const tomorrow = new Date(Date.now() + 86_400_000).toISOString();
+  await runSql(
+    sluice,
+    'auth',
+    `UPDATE auth_credentials SET "expiresAt" = '${tomorrow}' WHERE kind = 'command'`,
+  );
   return new Actor(sluice, session.token!);
 }
 

@@ -2,7 +2,9 @@ import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
-import { onCleanUp } from '@sluice/testing';
+import { eventually, onCleanUp } from '@sluice/testing';
+
+const MAX_START_MS = 150_000;
 
 export type Variables = Record<string, string>;
 
@@ -41,6 +43,17 @@ export class Program {
 
   get running(): boolean {
     return this.child.exitCode === null && this.child.signalCode === null;
+  }
+
+  /** Resolves once a server has started, by its own word unless `isReady` knows better. Fails with all its output. */
+  async started(isReady = (): boolean => this.stdout.includes('is running')): Promise<void> {
+    const failure = (): Error => new Error(`Sluice did not start:\n${this.stdout}${this.stderr}`);
+    await eventually(() => {
+      if (this.running && !isReady()) throw failure();
+    }, MAX_START_MS);
+    if (this.running) return;
+    await this.closed;
+    throw failure();
   }
 
   async ended(): Promise<Ended> {

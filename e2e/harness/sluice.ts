@@ -1,6 +1,5 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { ServiceName } from '@sluice/contracts';
 import { temporaryFolder } from '@sluice/testing';
 import { Actor } from './actor.ts';
@@ -57,14 +56,10 @@ export class Sluice {
     if (this.mode === 'team') return this.startTeam(env, flags);
     const server = this.spawnServer(['--port', '0', ...flags], env);
     this.server = server;
-    for (; server.running; await sleep(25)) {
-      const file = this.readServerFile();
-      if (!file || file.pid !== server.child.pid) continue;
-      this.url = file.url;
-      this.pids = [file.pid, ...Object.values(file.services ?? {})];
-      return;
-    }
-    throw new Error(`Sluice did not start:\n${server.stderr}`);
+    await server.started(() => this.readServerFile()?.pid === server.child.pid);
+    const { url, pid, services = {} } = this.readServerFile()!;
+    this.url = url;
+    this.pids = [pid, ...Object.values(services)];
   }
 
   async stop(signal?: NodeJS.Signals): Promise<void> {

@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { ServiceName } from '@sluice/contracts';
 import type { Program } from '../program.ts';
 
@@ -19,11 +18,8 @@ export class Member {
 
   /** Resolves once it serves. A gateway comes back on the same port. */
   async start(): Promise<void> {
-    const program = (this.program = this.launch());
-    for (; !program.stdout.includes('is running'); await sleep(25)) {
-      if (!program.running)
-        throw new Error(`The ${this.service} service did not start:\n${(await program.ended()).stderr}`);
-    }
+    this.program = this.launch();
+    await this.program.started();
     this.onReady();
   }
 

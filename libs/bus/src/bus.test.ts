@@ -181,7 +181,7 @@ function behavesAsABus(createTransport) {
     const services = [connectors, await startService(transport, 'registry', () => null)];
     const payloads = [{ revision: 1 }, { text: 'x'.repeat(5 * MAX_PAYLOAD) }];
     for (const payload of payloads) bus.announce(notice, payload);
-    await eventually(() => expect(services.map(({ heard }) => heard)).toEqual([payloads, payloads]), 3000);
+    await eventually(() => expect(services.map(({ heard }) => heard)).toEqual([payloads, payloads]));
   });
 
   test('texts of any size and script cross whole in both directions, several at once', async () => {

@@ -4,6 +4,7 @@ import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { onCleanUp, temporaryFolder } from './clean-up.ts';
 import { eventually } from './eventually.ts';
+import { freePort } from './ports.ts';
 import { describeNeeding, findProgram } from './programs.ts';
 
 const NATS_SERVER = findProgram('nats-server');
@@ -27,7 +28,7 @@ export class Nats {
   async start(): Promise<void> {
     if (this.server?.exitCode === null && this.server.signalCode === null) return;
     const config = join(this.folder, 'nats.conf');
-    const listen = `listen: "127.0.0.1:${this.url ? new URL(this.url).port : -1}"`;
+    const listen = `listen: "127.0.0.1:${this.url ? new URL(this.url).port : await freePort()}"`;
     writeFileSync(config, `${listen}\nports_file_dir: ${JSON.stringify(this.folder)}\n${this.settings}\n`);
     this.server = spawn(NATS_SERVER!, ['--config', config], { stdio: 'ignore' });
     this.exited = once(this.server, 'exit');
