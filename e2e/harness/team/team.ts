@@ -1,6 +1,6 @@
-import { renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { hasDatabase, SERVICES, type ServiceName } from '@sluice/contracts';
+import { processNameOf, replaceFile } from '@sluice/runtime';
 import { freePort, Nats, type Postgres, startPostgres } from '@sluice/testing';
 import { natsUsers } from '../../../libs/bus/src/nats/permissions.ts';
 import type { Program, Variables } from '../program.ts';
@@ -90,11 +90,8 @@ export class Team {
 
   /** Each gateway names itself in this file as it starts, and commands would then go to that one alone. */
   private sendCommandsToProxy(): void {
-    const file = join(this.install.home, 'server.json');
-    writeFileSync(`${file}.draft`, JSON.stringify({ url: this.proxy!.url, pid: process.pid }), {
-      mode: 0o600,
-    });
-    renameSync(`${file}.draft`, file);
+    const proxy = { url: this.proxy!.url, ...processNameOf(process.pid) };
+    replaceFile(join(this.install.home, 'server.json'), JSON.stringify(proxy));
   }
 }
 

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { processTable } from './process-table.ts';
+import { processTable } from '@sluice/runtime';
 
 const GRACE_MS = 2000;
 const FIRST_PAUSE_MS = 5;

@@ -2,14 +2,9 @@ import { randomUUID } from 'node:crypto';
 import { mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { utimes } from 'node:fs/promises';
 import { join } from 'node:path';
-import { processTable } from './process-table.ts';
+import { type ProcessName, processNameOf, processTable } from '@sluice/runtime';
 
 export const HEARTBEAT_MS = 5000;
-
-export interface ProcessName {
-  pid: number;
-  birth?: string;
-}
 
 export interface LedgerPage {
   scope: string;
@@ -22,7 +17,7 @@ export class Ledger {
   private readonly file: string;
   private readonly page: LedgerPage = {
     scope: processTable.scope(),
-    owner: nameOf(process.pid),
+    owner: processNameOf(process.pid),
     leaders: [],
   };
   private heartbeat?: NodeJS.Timeout;
@@ -32,7 +27,7 @@ export class Ledger {
   }
 
   add(pid: number): void {
-    this.page.leaders.push(nameOf(pid));
+    this.page.leaders.push(processNameOf(pid));
     this.heartbeat ??= setInterval(() => this.touch(), HEARTBEAT_MS).unref();
     this.save();
   }
@@ -57,8 +52,4 @@ export class Ledger {
     // A missed beat only makes the next start more cautious.
     utimes(this.file, now, now).catch(() => {});
   }
-}
-
-function nameOf(pid: number): ProcessName {
-  return { pid, birth: processTable.rows(pid)[0]?.birth };
 }

@@ -1,8 +1,8 @@
 import { mkdir, readdir, readFile, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
+import { type ProcessName, type ProcessRow, processTable } from '@sluice/runtime';
 import { endGroup } from './end-group.ts';
-import { HEARTBEAT_MS, type LedgerPage, type ProcessName } from './ledger.ts';
-import { type ProcessRow, processTable } from './process-table.ts';
+import { HEARTBEAT_MS, type LedgerPage } from './ledger.ts';
 
 /** An owner may have outlived its last heartbeat by this much. */
 const HEARTBEAT_SLACK_MS = 3 * HEARTBEAT_MS;

@@ -2,8 +2,8 @@ import { once } from 'node:events';
 import { mkdtempSync, readdirSync, readFileSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { processTable } from '@sluice/runtime';
 import { ProcessGroups } from './process-groups.ts';
-import { processTable } from './process-table.ts';
 
 const STUBBORN = `process.on('SIGTERM', () => {}); setInterval(() => {}, 1000); console.log(process.pid);`;
 const IDLE = `setInterval(() => {}, 1000); console.log(process.pid);`;

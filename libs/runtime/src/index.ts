@@ -13,3 +13,4 @@ export * from './in-flight.ts';
 export * from './drain.ts';
 export * from './origin.ts';
 export * from './text-sink.ts';
+export * from './process-table.ts';

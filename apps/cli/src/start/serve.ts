@@ -42,7 +42,7 @@ export async function serve(options: StartOptions): Promise<never> {
   });
   if (!(await tellSupervisor({ ready: running }))) {
     const { url } = running;
-    if (url && !options.split) writeServerFile(settings.home, { url, pid: process.pid });
+    if (url && !options.split) writeServerFile(settings.home, url);
     const setupUrl = url && (await setupLink(settings.home, url));
     if (json) console.log(JSON.stringify({ url, setupUrl, service, pid: process.pid, home: settings.home }));
     else

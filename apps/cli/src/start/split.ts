@@ -45,7 +45,7 @@ export async function startSplit({ home, address, database }: Settings): Promise
 
   function advertise(): void {
     const pids = Object.fromEntries([...members].map(([name, { child }]) => [name, child?.pid]));
-    if (url) writeServerFile(home, { url, pid: process.pid, services: pids });
+    if (url) writeServerFile(home, url, pids);
   }
 
   async function stop(hurry?: CancelSignal): Promise<void> {

@@ -10,6 +10,11 @@ export interface ProcessRow {
   startedAtMs: number;
 }
 
+export interface ProcessName {
+  pid: number;
+  birth?: string;
+}
+
 interface ProcessTable {
   /** Names the set of processes within which a pid and a birth mean anything. */
   scope(): string;
@@ -64,3 +69,8 @@ const psCommand: ProcessTable = {
 };
 
 export const processTable: ProcessTable = process.platform === 'linux' ? procFolder : psCommand;
+
+/** It has no birth if no such process lives. */
+export function processNameOf(pid: number): ProcessName {
+  return { pid, birth: processTable.rows(pid)[0]?.birth };
+}
