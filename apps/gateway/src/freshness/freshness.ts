@@ -57,7 +57,11 @@ export class Freshness
     await Promise.allSettled(
       OWNERS.map(async (owner) => {
         const askedAt = performance.now();
-        this.observe(owner, await this.bus.request(QUESTIONS[owner], null));
+        const known = this.revisions[owner];
+        const revision = await this.bus.request(QUESTIONS[owner], null);
+        // An event may have overtaken the answer. Otherwise a lower revision counts too: the database was set back.
+        if (this.revisions[owner] === known || revision > this.revisions[owner]!)
+          this.observe(owner, revision);
         this.confirmedAt[owner] = Math.max(this.confirmedAt[owner], askedAt);
       }),
     );
