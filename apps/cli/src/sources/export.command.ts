@@ -16,6 +16,7 @@ import { count, done } from '../output/style.ts';
 import { connect } from '../server/connection.ts';
 
 const DEFAULT_FOLDER = 'sluice-sources';
+const SOURCES_AT_ONCE = 8;
 
 export function addExportCommand(group: Command): void {
   group
@@ -43,9 +44,9 @@ async function run(
       'invalid_input',
       `${taken} exists already, so nothing was written. Name another folder.`,
     );
-  const sources: SourceExport[] = [];
-  for (const slug of slugs) sources.push(await client.call(exportSource, { slug }));
-  for (const source of sources) await write(resolve(folder, source.slug), source);
+  const inTurn = (await import('p-limit')).default(SOURCES_AT_ONCE);
+  const sources = await inTurn.map(slugs, (slug) => client.call(exportSource, { slug }));
+  await inTurn.map(sources, (source) => write(resolve(folder, source.slug), source));
 
   const written = sources.map(({ slug, config }) => ({
     slug,
