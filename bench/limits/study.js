@@ -1,5 +1,4 @@
 import { worstCallDuring } from '../bystander.js';
-import { legacyClient } from '../clients.js';
 import { timed } from '../figures.js';
 import { megabytesOf } from '../processes.js';
 import { SOURCES } from '../sources.js';
@@ -14,7 +13,6 @@ const CALL_PAUSE_MS = 11;
 /** `open(tester)` gives the attempts `below` and `past`, which throw at a wrong outcome, and may give `between`. */
 async function tryLimit(server, open) {
   await server.addSource('calm', { type: 'mcp', mcp: SOURCES.stdio().mcp });
-  const bystander = await legacyClient({ ...server, prefix: 'calm__' });
   const { below, between, past } = await open({ ...server, key: await server.newKey('tester', 'editor') });
   const figures = {};
   const attempts = async () => {
@@ -22,7 +20,7 @@ async function tryLimit(server, open) {
     await between?.();
     figures.pastMs = await timed(past);
   };
-  const worstMs = await worstCallDuring(attempts, server, bystander, CALL_PAUSE_MS);
+  const worstMs = await worstCallDuring(attempts, { ...server, prefix: 'calm__' }, CALL_PAUSE_MS);
   return { ...figures, worstMs, peakMb: megabytesOf(server, 'VmHWM') };
 }
 

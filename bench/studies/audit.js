@@ -1,5 +1,4 @@
 import { worstCallDuring } from '../bystander.js';
-import { legacyClient } from '../clients.js';
 import { timed } from '../figures.js';
 import { chartsOf, DAYS, daysAgo, digestLog, fillLog, RECORDS } from '../full-log.js';
 import { cpuOf } from '../processes.js';
@@ -37,7 +36,7 @@ async function timeQueries(server) {
     filterMs = Math.max(filterMs, await timed(() => firstPage(filter)));
 
   const both = () => Promise.all([charts(''), firstPage(FILTERS.at(-1))]);
-  const worstMs = await worstCallDuring(both, server, await legacyClient(server));
+  const worstMs = await worstCallDuring(both, server);
   return { readyMs, cpuUs, chartsMs, filterMs, worstMs };
 }
 

@@ -1,5 +1,4 @@
 import { worstCallDuring } from '../bystander.js';
-import { legacyClient } from '../clients.js';
 import { phrasemaker } from '../generated.js';
 import { cpuOf } from '../processes.js';
 import { inCases } from '../turns.js';
@@ -37,7 +36,7 @@ export function measureLargeFiles(targets, { rounds }) {
           figures[figure] = (cpuOf(server) - cpuBefore) / 1000;
         }
       });
-    const worstMs = await worstCallDuring(write, server, await legacyClient(server), CALL_PAUSE_MS);
+    const worstMs = await worstCallDuring(write, server, CALL_PAUSE_MS);
     return { ...figures, worstMs };
   });
 }

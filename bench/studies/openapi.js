@@ -32,7 +32,7 @@ async function measureOnce(server, baseUrl, operations) {
     ).length;
     if (typed !== operations) throw new Error(`listed ${typed} of ${operations} operations`);
   };
-  const worstMs = await worstCallDuring(addAndList, server, client, CALL_PAUSE_MS);
+  const worstMs = await worstCallDuring(addAndList, server, CALL_PAUSE_MS);
   const peakMb = megabytesOf(server, 'VmHWM');
   return { readyMs, peakMb, worstMs };
 }
