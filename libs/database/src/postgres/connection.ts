@@ -2,9 +2,8 @@ import type { PoolClient } from 'pg';
 import type { DataSource, QueryFailedError } from 'typeorm';
 import type { PostgresDriver } from 'typeorm/driver/postgres/PostgresDriver.js';
 import { PostgresQueryRunner } from 'typeorm/driver/postgres/PostgresQueryRunner.js';
-import { Outage } from '../outage.ts';
 import { Turns } from '../turns.ts';
-import { failureOf } from './failures.ts';
+import { connectionLost, failureOf } from './failures.ts';
 import { toStored } from './values.ts';
 
 /** A connection from the pool, for one transaction. */
@@ -26,7 +25,7 @@ export class Connection extends PostgresQueryRunner {
     return this.statements.take(async () => {
       // PostgreSQL would take the COMMIT of a failed transaction for a ROLLBACK, and report success.
       if (this.failure && sql === 'COMMIT') throw this.failure;
-      if (this.isReleased) throw new Outage(new Error('the connection was lost'));
+      if (this.isReleased) throw connectionLost();
       const client = (await this.connect()) as PoolClient;
       const hangUp = (): void => void client.connection.stream.destroy(new Error('no answer came in time'));
       const timer = setTimeout(hangUp, this.patienceMs);

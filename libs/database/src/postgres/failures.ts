@@ -12,6 +12,10 @@ export function isOutage(error: unknown): boolean {
   return !(error instanceof pg.DatabaseError) || PASSING_STATES.test(error.code ?? '');
 }
 
+export function connectionLost(): Outage {
+  return new Outage(new Error('the connection was lost'));
+}
+
 /** What a statement that failed with `error` rejects with. */
 export function failureOf(error: QueryFailedError, isCommit: boolean): Error {
   const cause = error.driverError ?? error;

@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, afterEach, beforeAll, beforeEach, expect, test } from '@jest/globals';
-import { cleanUp, describeWithPostgres, freePort, startPostgres } from '@sluice/testing';
+import { cleanUp, describeWithPostgres, eventually, freePort, startPostgres } from '@sluice/testing';
 import { add, closeAll, Note, open, textsIn } from '../../fixtures/notes.ts';
 
 describeWithPostgres('PostgreSQL', () => {
@@ -70,6 +70,18 @@ describeWithPostgres('PostgreSQL', () => {
     await postgres.start();
     await add(database, 'later');
     expect(await textsIn(database)).toEqual(['before', 'later']);
+  });
+
+  test('a connection that is lost between two statements is an outage too', async () => {
+    const database = await open(postgres.url);
+    const read = database.read(async (manager) => {
+      const [{ pid }] = await manager.query('SELECT pg_backend_pid() AS pid');
+      await postgres.query(`SELECT pg_terminate_backend(${pid})`);
+      await eventually(() => expect(manager.queryRunner.isReleased).toBe(true));
+      await manager.query('SELECT 1');
+    });
+    await expect(read).rejects.toMatchObject({ code: 'service_unavailable' });
+    expect(await textsIn(database)).toEqual([]);
   });
 
   test('a replica that freezes while it writes loses its turn and its write', async () => {

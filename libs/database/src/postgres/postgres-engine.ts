@@ -1,14 +1,14 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { log } from '@sluice/runtime';
 import pg from 'pg';
-import { DataSource } from 'typeorm';
+import { DataSource, QueryRunnerProviderAlreadyReleasedError } from 'typeorm';
 import type { Engine, Schema, Work } from '../engine.ts';
 import { optionsFor } from '../migration.ts';
 import { Outage } from '../outage.ts';
 import { completeTransaction } from '../transaction.ts';
 import { Turns } from '../turns.ts';
 import { Connection } from './connection.ts';
-import { isOutage } from './failures.ts';
+import { connectionLost, isOutage } from './failures.ts';
 import { labelOf } from './label.ts';
 import { prepare } from './prepare.ts';
 import { types } from './values.ts';
@@ -94,6 +94,9 @@ export class PostgresEngine implements Engine {
     const connection = await reconnecting(terms.askedAt, () => this.begin(terms));
     try {
       return await completeTransaction(connection, work);
+    } catch (error) {
+      // TypeORM refuses plain SQL by itself once the connection has broken.
+      throw error instanceof QueryRunnerProviderAlreadyReleasedError ? connectionLost() : error;
     } finally {
       await connection.release();
     }
