@@ -62,6 +62,8 @@ describeWithPostgres('PostgreSQL', () => {
     const interrupted = database.write(async (manager) => {
       await manager.insert(Note, { text: 'interrupted', size: 0 });
       await postgres.stop('SIGQUIT');
+      // Were the commit the first to meet the break, its outcome would rightly be in doubt.
+      await manager.count(Note);
     });
     await expect(interrupted).rejects.toMatchObject(outage);
     const refused = await Promise.allSettled([textsIn(database), add(database, 'a'), add(database, 'b')]);
