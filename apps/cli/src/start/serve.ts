@@ -23,7 +23,11 @@ export async function serve(options: StartOptions): Promise<never> {
   // A second Ctrl-C, or a supervisor that lets go, leaves nobody to wait for.
   const hurry = new Cancellation();
   process.once('disconnect', () => hurry.abort());
-  void stopRequested.then(() => process.once('SIGINT', () => hurry.abort()));
+  void stopRequested.then(() => {
+    process.once('SIGINT', () => hurry.abort());
+    // This also ends a start that is stuck, as when NATS has gone in the middle of it.
+    setTimeout(() => process.exit(1), Math.min(settings.limits.drainMs + MAX_STOP_MS, 2 ** 31 - 1));
+  });
   // One forgotten promise should not end every other caller's work.
   process.on('unhandledRejection', (error) => log.error({ err: error }, 'unhandled rejection'));
   log.level = settings.logLevel;
@@ -53,7 +57,6 @@ export async function serve(options: StartOptions): Promise<never> {
 
   keepCallsYoung();
   await stopRequested;
-  setTimeout(() => process.exit(1), Math.min(settings.limits.drainMs + MAX_STOP_MS, 2 ** 31 - 1));
   removeServerFile(settings.home);
   await running.stop(hurry);
   await flushTraces?.();
